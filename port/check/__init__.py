@@ -1,0 +1,1 @@
+"""Run cases in Octave and in Python, and judge the two sets of values."""

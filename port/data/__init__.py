@@ -1,0 +1,1 @@
+"""Load data files, and frame them as X and y."""

@@ -1,0 +1,1 @@
+"""The ported workflow on a user's data."""

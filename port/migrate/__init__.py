@@ -1,0 +1,1 @@
+"""Record a folder of coursework, translate it, and check the translation."""

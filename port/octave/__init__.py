@@ -1,0 +1,1 @@
+"""Find, install and drive GNU Octave."""

@@ -1,0 +1,1 @@
+"""Octave's fminunc, as a method for scipy.optimize.minimize."""

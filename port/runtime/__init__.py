@@ -1,0 +1,1 @@
+"""The helpers that translated code calls where NumPy has no equivalent."""

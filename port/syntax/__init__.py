@@ -1,0 +1,1 @@
+"""Parse Octave source, keeping positions and comments."""

@@ -1,0 +1,1 @@
+"""Octave source to readable Python."""
