@@ -1,6 +1,6 @@
 """The tree of an Octave file.
 
-Nodes are immutable and compare by identity, so a pass can keep facts about them in a dict. Lines and columns start at 1.
+Nodes are immutable and compare by identity, so a pass can keep facts about them in a dict. Positions start at 1.
 """
 
 from __future__ import annotations
@@ -165,6 +165,7 @@ class Statement(Node):
     end_line: int = 0
     # The comments inside and after a simple statement, or after a block's header, without their `%` or `#`.
     comments: tuple[str, ...] = ()
+    closing_comments: tuple[str, ...] = ()  # after a block's `end`
 
 
 Block: TypeAlias = tuple[Statement, ...]
