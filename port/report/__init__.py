@@ -1,6 +1,6 @@
 """Results as terminal text, and as HTML, Markdown, JSON or JUnit reports.
 
-A result defined under `port.<part>` is described by the module `port.report.<part>`, which has the functions of `Pages`.
+The module `port.report.<part>` describes each result defined under `port.<part>`, with the functions of `Pages`.
 """
 
 import os

@@ -8,6 +8,8 @@ from numpy.typing import ArrayLike
 
 Tone: TypeAlias = Literal["good", "noise", "unknown", "bad", "plain"]
 SIGNS: dict[Tone, str] = {"good": "✓", "noise": "≈", "unknown": "?", "bad": "✗", "plain": "•"}
+# "halo" is a broad pale line that another can lie on. "guide" is a thin grey one.
+Style: TypeAlias = Literal["line", "halo", "guide", "points"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,8 +96,7 @@ class Series:
     label: str
     x: ArrayLike
     y: ArrayLike
-    # "halo" is a broad pale line that another can lie on. "guide" is a thin grey one.
-    style: Literal["line", "halo", "guide", "points"] = "line"
+    style: Style = "line"
 
 
 @dataclass(frozen=True)

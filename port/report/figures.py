@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
-from port.report.document import Chart, Series, Table
+from port.report.document import Chart, Series, Style, Table
 from port.report.wording import capped, sentences
 
 _MAX_CLASSES = 30
@@ -28,3 +28,23 @@ def roc_chart(curves: Mapping[str, tuple[ArrayLike, ArrayLike]], title: str = "R
     return Chart(
         title, "false positive rate", "true positive rate", [*series, chance], note, x_range=span, y_range=span
     )
+
+
+def class_points(points: NDArray[np.float64], codes: NDArray[np.intp], names: Sequence[str]) -> list[Series]:
+    """Rows of two features, as one cloud for each class."""
+    return [Series(name, *points[codes == code].T, style="points") for code, name in enumerate(names)]
+
+
+def boundary_line(label: str, x: ArrayLike, y: ArrayLike, scores: NDArray[np.float64], style: Style = "line") -> Series:
+    """Where the class changes on a grid. `scores` has one layer, which is 0 there, or one for each class."""
+    from contourpy import contour_generator
+
+    if len(scores) > 1:
+        scores = np.stack([layer - np.delete(scores, k, axis=0).max(axis=0) for k, layer in enumerate(scores)])
+    gap = np.full((1, 2), np.nan)
+    parts = [gap]
+    for layer in scores:
+        for line in contour_generator(x, y, layer).lines(0.0):
+            parts += [np.asarray(line), gap]
+    across, up = np.concatenate(parts).T
+    return Series(label, across, up, style)

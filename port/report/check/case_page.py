@@ -1,0 +1,74 @@
+"""One case's part of the page."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from port.check.result import CallResult, CaseResult, Verdict
+from port.report.check.findings import (
+    OUTPUT_HEADERS,
+    RANK,
+    badge,
+    findings,
+    largest_error,
+    output_rows,
+    severity,
+    tally,
+)
+from port.report.check.learning import learning_blocks
+from port.report.document import Block, Bullets, Code, Columns, Facts, Listing, Section, Table, Text
+from port.report.wording import capped, duration, plural, scientific, sentences
+
+_LISTED_CALLS = 40
+
+
+def case_section(case: CaseResult, anchor: str, folded: bool | None = None, brief: bool = False) -> Section:
+    """A card, which starts open where the case needs attention. `brief` leaves out sources and figures."""
+    note = "Each row shows the call that is furthest off." if len(case.calls) > 1 else ""
+    blocks: list[Block] = [Table(OUTPUT_HEADERS, output_rows(case), note=note)]
+    blocks += findings(case, [verdict for verdict in Verdict if verdict is not Verdict.MATCH])
+    if case.notes:
+        blocks.append(Bullets(case.notes))
+    if not brief:
+        blocks += _details(case)
+    times = {"Octave's time": duration(case.octave_seconds), "Python's time": duration(case.python_seconds)}
+    blocks.append(Facts({**times, "Case file": Code(case.file)}))
+
+    error = largest_error(output for call in case.calls for output in call.outputs)
+    closeness = "" if error is None else ", identical" if error == 0 else f", error {scientific(error)}"
+    summary = plural(len(case.calls), "call") + (closeness if error or case.verdict is Verdict.MATCH else "")
+    folded = case.verdict.agrees if folded is None else folded
+    return Section(case.name, blocks, badge(case.verdict), summary, anchor, folded)
+
+
+def _details(case: CaseResult) -> Iterator[Block]:
+    if case.calls:
+        call = max(case.calls, key=_interest)
+        blocks = list(learning_blocks(case, call))
+        if blocks:
+            yield Section("Both sides in detail", blocks, summary=call.label)
+    sources = [
+        Listing(source.file, source.text, "python" if source is case.python_source else "octave", source.first_line)
+        for source in (case.octave_source, case.python_source)
+        if source
+    ]
+    if sources:
+        yield Section("Source", [Columns(sources)])
+    if len(case.calls) > 1:
+        counts = tally(Counter(call.verdict for call in case.calls))
+        yield Section("Calls", [_calls(case)], summary=counts, folded=True)
+
+
+def _interest(call: CallResult) -> tuple[float, ...]:
+    """The worst call is shown in detail. Among equals, the longest run has the most to show."""
+    steps = len(call.path.error) if call.path else 0
+    return RANK[call.verdict], not call.failure, steps, largest_error(call.outputs) or 0.0
+
+
+def _calls(case: CaseResult) -> Table:
+    many = len(case.calls) > _LISTED_CALLS
+    calls, cut = capped(sorted(case.calls, key=severity, reverse=True) if many else case.calls, _LISTED_CALLS, "calls")
+    rows: list[list[Text]] = [
+        [call.label, scientific(largest_error(call.outputs)), badge(call.verdict)] for call in calls
+    ]
+    note = sentences(cut, "The worst come first, and the JSON report has them all.") if many else ""
+    return Table(["call", "error", "verdict"], rows, note=note)

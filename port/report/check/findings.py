@@ -1,0 +1,184 @@
+"""Verdicts summarised over a grid, and what is known about each call that did not match."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from decimal import ROUND_CEILING, Context
+
+from port.check.result import CallResult, CaseResult, CheckResult, OutputResult, Verdict
+from port.report.check.values import is_labels, preview
+from port.report.document import Badge, Block, Bullets, Facts, Paragraph, Section, Table, Text, Tone
+from port.report.terminal import Console
+from port.report.wording import capped, plural, scientific, sentences
+
+TONES: dict[Verdict, Tone] = {
+    Verdict.MATCH: "good",
+    Verdict.WITHIN_NOISE: "noise",
+    Verdict.NOT_COMPARED: "unknown",
+    Verdict.DIFFERS: "bad",
+}
+RANK = {verdict: rank for rank, verdict in enumerate(Verdict)}
+OUTPUT_HEADERS = ["output", "Octave", "Python", "error", "verdict"]
+
+_EXPLAINED_CALLS = 3
+_EXPLAINED_OUTPUTS = 8
+_LISTED_VALUES = 200
+_LISTED_MATCHES = 12
+
+
+def badge(verdict: Verdict) -> Badge:
+    return Badge(verdict.value, TONES[verdict])
+
+
+def tally(counts: Counter[Verdict]) -> str:
+    """Such as "2 differ, 1 within noise, 40 match"."""
+    return ", ".join(
+        f"{counts[verdict]:,} {'differ' if verdict is Verdict.DIFFERS and counts[verdict] > 1 else verdict}"
+        for verdict in reversed(Verdict)
+        if counts[verdict]
+    )
+
+
+def headline(result: CheckResult) -> str:
+    cases = Counter(case.verdict for case in result.judged())
+    total = cases.total()
+    if not total:
+        return "There was nothing to compare."
+    stored = "Octave's stored values" if result.replayed else "Octave"
+    if result.verdict.agrees:
+        scope = "the one case" if total == 1 else "both cases" if total == 2 else f"all {total:,} cases"
+        noisy = cases[Verdict.WITHIN_NOISE]
+        aside = f", {'' if total == 1 else f'{noisy:,} of them '}only within Octave's own noise" if noisy else ""
+        return f"Python agrees with {stored} in {scope}{aside}."
+    differing, unknown = cases[Verdict.DIFFERS], cases[Verdict.NOT_COMPARED]
+    return sentences(
+        f"Python differs from {stored} in {differing:,} of {plural(total, 'case')}." if differing else "",
+        f"{unknown:,} of {plural(total, 'case')} could not be compared." if unknown else "",
+    )
+
+
+def call_name(case: CaseResult, call: CallResult) -> str:
+    return f"{case.name} [{call.label}]" if call.label else case.name
+
+
+def largest_error(outputs: Iterable[OutputResult]) -> float | None:
+    errors = (output.error for output in outputs if output.error is not None)
+    return max(errors, key=lambda error: (math.isnan(error), error), default=None)
+
+
+def severity(call: CallResult) -> tuple[int, float]:
+    return RANK[call.verdict], largest_error(call.outputs) or 0.0
+
+
+def output_rows(case: CaseResult) -> list[list[Text]]:
+    """A row for each output and each verdict that it got, with the values of the call that is furthest off."""
+    found: dict[str, dict[Verdict, list[OutputResult]]] = defaultdict(lambda: defaultdict(list))
+    for call in case.calls:
+        for output in call.outputs:
+            found[output.name][output.verdict].append(output)
+
+    matching = [name for name, verdicts in found.items() if set(verdicts) == {Verdict.MATCH}]
+    folded = [output for name in matching[_LISTED_MATCHES:] for output in found.pop(name)[Verdict.MATCH]]
+    rows: list[list[Text]] = []
+    for name, verdicts in found.items():
+        total = sum(map(len, verdicts.values()))
+        for verdict in sorted(verdicts, key=RANK.__getitem__, reverse=True):
+            outputs = verdicts[verdict]
+            worst = max(outputs, key=lambda output: output.error or 0.0)
+            share = f" ({len(outputs):,} of {total:,})" if len(outputs) < total else ""
+            values = preview(worst.octave), preview(worst.python)
+            rows.append([name, *values, scientific(worst.error), (badge(verdict), share)])
+    if folded:
+        more = f"{len(matching) - _LISTED_MATCHES:,} more"
+        rows.append([more, "", "", scientific(largest_error(folded)), badge(Verdict.MATCH)])
+    return rows or [["", "", "", "", badge(case.verdict)]]
+
+
+def findings(case: CaseResult, verdicts: Iterable[Verdict], named: bool = False) -> Iterator[Block]:
+    """The worst call for each distinct cause among the calls with these verdicts, then a count of the others."""
+    wanted = set(verdicts)
+    calls = sorted((call for call in case.calls if call.verdict in wanted), key=severity, reverse=True)
+    by_cause: dict[object, CallResult] = {}
+    for call in calls:
+        kind = call.diagnosis.kind if call.diagnosis else ""
+        by_cause.setdefault((call.failure, kind, *(output.verdict for output in call.outputs)), call)
+    explained = list(by_cause.values())[:_EXPLAINED_CALLS]
+    for call in explained:
+        title = call_name(case, call) if named else call.label
+        blocks = list(call_findings(call))
+        yield from [Section(title, blocks, badge(call.verdict))] if title else blocks
+
+    others = [call for call in calls if not any(call is shown for shown in explained)]
+    if others:
+        labels = "; ".join(call.label for call in others[:3]) + ("; …" if len(others) > 3 else "")
+        counts = tally(Counter(call.verdict for call in others))
+        yield Paragraph(f"Other calls{f' of {case.name}' if named else ''}: {counts} ({labels}).")
+
+
+def call_findings(call: CallResult) -> Iterator[Block]:
+    tone = TONES[call.verdict]
+    if call.failure:
+        yield Paragraph(call.failure, tone)
+    outputs = [
+        output
+        for output in call.outputs
+        if output.verdict is not Verdict.MATCH and not (call.failure and output.count == 0)
+    ]
+    outputs.sort(key=lambda output: RANK[output.verdict], reverse=True)
+    shown, cut = capped(outputs, _EXPLAINED_OUTPUTS, "outputs that do not match")
+    for output in shown:
+        yield Paragraph(describe(output))
+        # Excused predictions are listed. Other values that are within noise need no table.
+        if output.mismatches and (output.verdict is Verdict.DIFFERS or is_labels(output.octave)):
+            yield _mismatches(output)
+    if cut:
+        yield Paragraph(cut)
+    if (found := call.diagnosis) and (found.start or found.cause or found.fix):
+        yield Facts({"Starts": found.start, "Likely cause": found.cause, "Fix": found.fix}, tone)
+    if call.notes:
+        yield Bullets(call.notes)
+
+
+def describe(output: OutputResult) -> str:
+    """One output's verdict, in sentences."""
+    share = f" in {output.differing:,} of {plural(output.count, 'value')}" if output.differing else ""
+    error = f" (error {scientific(output.error)})" if output.error else ""
+    opening = {
+        Verdict.MATCH: f"matches{error}",
+        Verdict.WITHIN_NOISE: f"is within noise{share}{error}",
+        Verdict.NOT_COMPARED: "was not compared",
+        Verdict.DIFFERS: f"differs{share}{error}",
+    }[output.verdict]
+    parts = [f"{output.name} {opening}", output.reason]
+    if output.noise and not output.reason:
+        reruns = plural(output.noise.reruns, "rerun")
+        parts.append(f"Octave differs from itself by {scientific(output.noise.spread)} over {reruns}")
+    if output.noise and output.noise.proof not in output.reason:
+        parts.append(output.noise.proof)
+    if output.passing_rtol is not None and output.verdict is Verdict.DIFFERS:
+        parts.append(f"The smallest tolerance that would pass is rtol = {_rounded_up(output.passing_rtol)}")
+    return sentences(*(part if part.endswith((".", "?")) else f"{part}." for part in parts if part))
+
+
+def explain(case: CaseResult, call: CallResult) -> str:
+    return Console().render([Section(call_name(case, call), list(call_findings(call)), badge(call.verdict))])
+
+
+def _mismatches(output: OutputResult) -> Table:
+    listed = output.mismatches[:_LISTED_VALUES]
+    rows: list[list[Text]] = [
+        [
+            f"{output.name}{' ' if item.place[:1].isalpha() else ''}{item.place}",
+            item.octave,
+            item.python,
+            scientific(item.error),
+        ]
+        for item in listed
+    ]
+    note = f"These are the worst {len(listed):,}." if output.differing > len(listed) > 1 else ""
+    return Table(["at", "Octave", "Python", "error"], rows, note=note)
+
+
+def _rounded_up(tolerance: float) -> str:
+    """To two digits and never down, so that the figure shown does pass."""
+    return scientific(float(Context(prec=2, rounding=ROUND_CEILING).create_decimal(repr(float(tolerance)))))

@@ -1,0 +1,82 @@
+"""The page for a check: the verdict, what needs attention, then each case."""
+
+from port.check.result import CaseResult, CheckResult, Verdict
+from port.report.check import survey
+from port.report.check.case_page import case_section
+from port.report.check.findings import RANK, badge, describe, headline, largest_error, severity
+from port.report.document import Block, Document, Facts, Link, Listing, Paragraph, Section, Table, Text
+from port.report.wording import capped, duration, scientific, sentences, shorten
+
+# Beyond these the page would grow with the job. The worst cases are the ones that are kept.
+_FULL_CASES = 100
+_CASES = 400
+
+_MEANINGS: dict[str, Text] = {
+    "match": "Every value is within tolerance. Labels, indices and text are identical.",
+    "within noise": "Outside tolerance, but about as close as Octave is to itself when its inputs change in the last "
+    "place. This counts as agreeing.",
+    "differs": "Both sides gave values that disagree, or Python raised an error.",
+    "not compared": "There is no evidence either way. This never counts as agreeing.",
+    "error": "The largest difference in an output, divided by the largest value in it.",
+}
+
+
+def document(result: CheckResult) -> Document:
+    ranked = sorted(result.judged(), key=lambda case: RANK[case.verdict], reverse=True)
+    cases, cut = capped(ranked, _CASES, "cases")
+    anchored = [(f"case-{index}", case) for index, case in enumerate(cases, 1)]
+
+    blocks: list[Block] = []
+    for title, verdicts in (
+        ("Needs attention", {Verdict.DIFFERS, Verdict.NOT_COMPARED}),
+        ("Within noise", {Verdict.WITHIN_NOISE}),
+    ):
+        rows: list[list[Text]] = [
+            [Link(case.name, anchor), badge(case.verdict), shorten(_finding(case), 400)]
+            for anchor, case in anchored
+            if case.verdict in verdicts
+        ]
+        if rows:
+            blocks.append(Section(title, [Table(["case", "verdict", "finding"], rows)]))
+
+    cards: list[Block] = [
+        case_section(case, anchor, folded=False if len(cases) <= 3 else None, brief=index >= _FULL_CASES)
+        for index, (anchor, case) in enumerate(anchored)
+    ]
+    if len(cases) > _FULL_CASES:
+        brief = f"Sources and figures are shown for the first {_FULL_CASES} cases. The JSON report has every call."
+        cards.insert(0, Paragraph(sentences(cut, "The worst come first.", brief)))
+    if cards:
+        blocks.append(Section("Cases", cards))
+    if table := survey.survey_table(result):
+        blocks.append(Section(survey.TITLE, [table], anchor="survey"))
+    blocks += [Section("Reproduce this", _provenance(result)), Section("Reading the verdicts", [Facts(_MEANINGS)])]
+    return Document("Octave and Python, side by side", headline(result), blocks, badge(result.verdict), _totals(result))
+
+
+def _finding(case: CaseResult) -> str:
+    """The one thing to know about a case that does not match."""
+    if not case.calls:
+        return sentences(*case.notes)
+    call = max(case.calls, key=severity)
+    if call.diagnosis and call.diagnosis.cause:
+        return call.diagnosis.cause
+    worst = max(call.outputs, key=lambda output: RANK[output.verdict], default=None)
+    return call.failure or (describe(worst) if worst else "")
+
+
+def _totals(result: CheckResult) -> dict[str, str]:
+    counts = result.counts
+    totals = {"calls": f"{counts.total():,}"}
+    totals |= {verdict.value: f"{counts[verdict]:,}" for verdict in Verdict if counts[verdict]}
+    outputs = (output for case in result.judged() for call in case.calls for output in call.outputs)
+    error = largest_error(output for output in outputs if output.verdict is Verdict.MATCH)
+    if error is not None and result.verdict.agrees:
+        totals["largest error in a match"] = scientific(error)
+    return totals
+
+
+def _provenance(result: CheckResult) -> list[Block]:
+    source = "stored snapshots" if result.replayed else "a live run"
+    facts = Facts({"Octave's values": source, **result.environment, "Total time": duration(result.seconds)})
+    return [Listing("", result.command, first_line=None), facts] if result.command else [facts]
