@@ -1,6 +1,16 @@
+import pytest
 from hypothesis import HealthCheck, settings
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=50, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def octave():
+    """Real Octave. Without one, the tests that use it fail."""
+    from port.octave import Session
+
+    with Session() as session:
+        yield session
