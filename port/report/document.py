@@ -10,6 +10,7 @@ Tone: TypeAlias = Literal["good", "noise", "unknown", "bad", "plain"]
 SIGNS: dict[Tone, str] = {"good": "✓", "noise": "≈", "unknown": "?", "bad": "✗", "plain": "•"}
 # "halo" is a broad pale line that another can lie on. "guide" is a thin grey one.
 Style: TypeAlias = Literal["line", "halo", "guide", "points"]
+Status: TypeAlias = Literal["passed", "failure", "error", "skipped"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -157,7 +158,7 @@ class Entry:
 
     suite: str
     name: str
-    status: Literal["passed", "failure", "error", "skipped"] = "passed"
+    status: Status = "passed"
     message: str = ""
     details: str = ""
     seconds: float = 0.0

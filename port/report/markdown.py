@@ -22,7 +22,7 @@ from port.report.document import (
     Tree,
 )
 from port.report.terminal import outline
-from port.report.wording import numeric_columns, one_line, pieces, printable, words
+from port.report.wording import clipped, numeric_columns, one_line, pieces, printable, words
 
 _MARKUP = re.compile(
     r"""[\\`*\[\]<>|&~$\#@]
@@ -105,7 +105,7 @@ def _caption(title: str) -> str:
 
 def _fenced(text: str, language: str) -> str:
     fence = _backticks(text, 3)
-    return f"{fence}{language}\n{printable(text).rstrip()}\n{fence}"
+    return f"{fence}{language}\n{printable(clipped(text))}\n{fence}"
 
 
 def _backticks(text: str, at_least: int) -> str:

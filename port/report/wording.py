@@ -9,6 +9,8 @@ from port.report.document import Bar, Inline, Table, Text
 
 T = TypeVar("T")
 
+LONGEST_LISTING = 50_000
+
 # What would steer a terminal, reorder the text around it, or is not allowed in XML or UTF-8.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 _NUMBER = re.compile(r"[-+−<≤≥]? ?([\d.,]+(e[-+]?\d+)?|NaN|Inf)( ?(%|×|m?s))?")
@@ -78,3 +80,11 @@ def numeric_columns(table: Table) -> list[bool]:
         bool(cells) and all(not isinstance(cell, Bar) and _NUMBER.fullmatch(words(cell)) for cell in cells)
         for cells in columns
     ]
+
+
+def clipped(listing: str) -> str:
+    """A listing without its trailing blank lines, and cut short where it is longer than anyone would read."""
+    listing = listing.rstrip()
+    if len(listing) <= LONGEST_LISTING:
+        return listing
+    return f"{listing[:LONGEST_LISTING]}\n… {len(listing) - LONGEST_LISTING:,} more characters"

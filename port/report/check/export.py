@@ -1,20 +1,20 @@
 """A check for other programs to read: JSON fields, and JUnit entries."""
 
 from collections.abc import Iterator
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 
 from port.check.result import CallResult, CaseResult, CheckResult, OutputResult, Verdict
 from port.report.check.findings import RANK, describe, explain, headline
 from port.report.check.values import octave_class, preview
-from port.report.document import Entry
+from port.report.document import Entry, Status
 from port.report.wording import sentences
 from port.values import Value, is_numeric
 
 _STORED_VALUES = 500
 _STORED_CHARACTERS = 10_000
-_STATUS: dict[Verdict, Literal["passed", "failure", "error"]] = {
+_STATUS: dict[Verdict, Status] = {
     Verdict.MATCH: "passed",
     Verdict.WITHIN_NOISE: "passed",
     Verdict.NOT_COMPARED: "error",

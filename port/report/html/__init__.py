@@ -1,0 +1,56 @@
+"""A document as one HTML page that needs nothing else: its style, script and figures are all inside it."""
+
+from base64 import b64encode
+from functools import cache
+from hashlib import sha256
+from importlib.metadata import version
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
+from markupsafe import Markup
+
+from port.report.document import SIGNS, Document, Table
+from port.report.html.highlight import highlighted
+from port.report.html.plot import lay_out, position
+from port.report.wording import numeric_columns, pieces, printable, words
+
+_HERE = Path(__file__).parent
+
+
+def render_html(document: Document) -> str:
+    script = (_HERE / "page.js").read_text(encoding="utf-8")
+    page = _template().render(
+        document=document,
+        version=version("octport"),
+        style=Markup((_HERE / "page.css").read_text(encoding="utf-8")),
+        script=Markup(script),
+        # The page's policy lets this script run, and no other.
+        script_hash=b64encode(sha256(script.encode()).digest()).decode(),
+    )
+    return printable(page)
+
+
+@cache
+def _template() -> Template:
+    environment = Environment(
+        loader=FileSystemLoader(_HERE),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    helpers = [highlighted, lay_out, numeric_columns, pieces, position, shades, words]
+    environment.globals |= {helper.__name__: helper for helper in helpers}
+    environment.globals |= {"kind": lambda item: type(item).__name__, "SIGNS": SIGNS}
+    return environment.get_template("page.html")
+
+
+def shades(table: Table) -> list[list[float | None]]:
+    """For a heat map, each number's share of the largest."""
+    sizes = [
+        [abs(cell) if isinstance(cell, int | float) and cell < float("inf") else None for cell in row]
+        for row in table.rows
+    ]
+    largest = max((size for row in sizes for size in row if size), default=1)
+    return [[size and round(size / largest, 2) for size in row] for row in sizes]

@@ -1,0 +1,25 @@
+"""Source code as lines of coloured pieces."""
+
+from functools import lru_cache
+
+from markupsafe import Markup, escape
+from pygments.lexers import get_lexer_by_name
+from pygments.token import Comment, Keyword, Name, Number, Operator, String
+
+from port.report.wording import clipped
+
+_CLASSES = {Comment: "c", Keyword: "k", Operator.Word: "k", String: "s", Number: "n", Name.Function: "f"}
+
+
+# Many cases show the same file.
+@lru_cache(maxsize=128)
+def highlighted(text: str, language: str) -> list[Markup]:
+    lines: list[list[str]] = [[]]
+    for token, content in get_lexer_by_name(language, stripnl=False).get_tokens(clipped(text)):
+        style = next((name for family, name in _CLASSES.items() if token in family), None)
+        for index, piece in enumerate(content.split("\n")):
+            if index:
+                lines.append([])
+            if piece:
+                lines[-1].append(f'<i class="{style}">{escape(piece)}</i>' if style else escape(piece))
+    return [Markup("".join(line)) for line in lines[:-1]]
