@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from numbers import Integral
 from typing import TypeVar
 
-from port.report.document import Bar, Inline, Table, Text
+from port.report.document import Code, Inline, Table, Text
 
 T = TypeVar("T")
 
@@ -13,7 +13,7 @@ LONGEST_LISTING = 50_000
 
 # What would steer a terminal, reorder the text around it, or is not allowed in XML or UTF-8.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
-_NUMBER = re.compile(r"[-+−<≤≥]? ?([\d.,]+(e[-+]?\d+)?|NaN|Inf)( ?(%|×|m?s))?")
+_NUMBER = re.compile(r"[-+−<≤≥]? ?([\d.,]+(e[-+]?\d+)?|NaN|Inf|all)( ?(%|×|m?s))?")
 
 
 def printable(text: str) -> str:
@@ -38,7 +38,11 @@ def number(value: float | complex, digits: int = 6) -> str:
 
 def scientific(value: float | None) -> str:
     """An error or a tolerance, to two digits."""
-    return "" if value is None else f"{value:.1e}" if 0 < abs(value) < float("inf") else number(value)
+    if value is None:
+        return ""
+    if 0.01 <= abs(value) < 99:
+        return f"{value:#.2g}".rstrip(".")
+    return f"{value:.1e}" if 0 < abs(value) < float("inf") else number(value)
 
 
 def duration(seconds: float | None) -> str:
@@ -77,7 +81,7 @@ def numeric_columns(table: Table) -> list[bool]:
     """For each column, whether it holds only numbers, which are set flush right."""
     columns = ([row[index] for row in table.rows if words(row[index])] for index in range(len(table.headers)))
     return [
-        bool(cells) and all(not isinstance(cell, Bar) and _NUMBER.fullmatch(words(cell)) for cell in cells)
+        bool(cells) and all(not isinstance(cell, Code) and _NUMBER.fullmatch(words(cell)) for cell in cells)
         for cells in columns
     ]
 

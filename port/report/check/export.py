@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from typing import Any
 
-import numpy as np
-
 from port.check.result import CallResult, CaseResult, CheckResult, OutputResult, Verdict
 from port.report.check.findings import RANK, describe, explain, headline
 from port.report.check.values import octave_class, preview
@@ -12,7 +10,9 @@ from port.report.document import Entry, Status
 from port.report.wording import sentences
 from port.values import Value, is_numeric
 
-_STORED_VALUES = 500
+_WHOLE_VALUES = 1000
+_FIRST_VALUES = 10
+_LARGE_GRID = 100
 _STORED_CHARACTERS = 10_000
 _STATUS: dict[Verdict, Status] = {
     Verdict.MATCH: "passed",
@@ -46,22 +46,22 @@ def _case(case: CaseResult) -> dict[str, Any]:
         "octave_seconds": case.octave_seconds,
         "python_seconds": case.python_seconds,
         "notes": case.notes,
-        "calls": [_call(call) for call in case.calls],
+        "calls": [_call(call, len(case.calls) > _LARGE_GRID) for call in case.calls],
     }
 
 
-def _call(call: CallResult) -> dict[str, Any]:
+def _call(call: CallResult, brief: bool) -> dict[str, Any]:
     return {
         "label": call.label,
         "verdict": call.verdict,
         "failure": call.failure or None,
         "diagnosis": call.diagnosis,
         "notes": call.notes,
-        "outputs": [_output(output) for output in call.outputs],
+        "outputs": [_output(output, _FIRST_VALUES if brief else _WHOLE_VALUES) for output in call.outputs],
     }
 
 
-def _output(output: OutputResult) -> dict[str, Any]:
+def _output(output: OutputResult, limit: int) -> dict[str, Any]:
     return {
         "name": output.name,
         "verdict": output.verdict,
@@ -72,18 +72,20 @@ def _output(output: OutputResult) -> dict[str, Any]:
         "reason": output.reason or None,
         "noise": output.noise,
         "mismatches": output.mismatches,
-        "octave": _value(output.octave),
-        "python": _value(output.python),
+        "octave": _value(output.octave, limit),
+        "python": _value(output.python, limit),
     }
 
 
-def _value(value: Value) -> dict[str, Any] | None:
+def _value(value: Value, limit: int) -> dict[str, Any] | None:
     if value is None:
         return None
+    values: Value
     if isinstance(value, str):
         shape, values, truncated = [1, len(value)], value[:_STORED_CHARACTERS], len(value) > _STORED_CHARACTERS
     elif is_numeric(value):
-        shape, values, truncated = value.shape, np.asarray(value.T.flat[:_STORED_VALUES]), value.size > _STORED_VALUES
+        truncated = value.size > limit
+        shape, values = value.shape, value.T.flat[: _FIRST_VALUES if truncated else limit]
     else:
         shape, values, truncated = getattr(value, "shape", [1, 1]), preview(value), True
     return {"class": octave_class(value), "shape": shape, "values": values, "truncated": truncated}

@@ -7,7 +7,7 @@ from decimal import ROUND_CEILING, Context
 
 from port.check.result import CallResult, CaseResult, CheckResult, OutputResult, Verdict
 from port.report.check.values import is_labels, preview
-from port.report.document import Badge, Block, Bullets, Facts, Paragraph, Section, Table, Text, Tone
+from port.report.document import Badge, Block, Bullets, Code, Facts, Paragraph, Section, Table, Text, Tone
 from port.report.terminal import Console
 from port.report.wording import capped, plural, scientific, sentences
 
@@ -51,10 +51,10 @@ def headline(result: CheckResult) -> str:
         aside = f", {'' if total == 1 else f'{noisy:,} of them '}only within Octave's own noise" if noisy else ""
         return f"Python agrees with {stored} in {scope}{aside}."
     differing, unknown = cases[Verdict.DIFFERS], cases[Verdict.NOT_COMPARED]
-    return sentences(
-        f"Python differs from {stored} in {differing:,} of {plural(total, 'case')}." if differing else "",
-        f"{unknown:,} of {plural(total, 'case')} could not be compared." if unknown else "",
-    )
+    if not differing:
+        return f"{unknown:,} of {plural(total, 'case')} could not be compared."
+    aside = f", and {unknown:,} more could not be compared" if unknown else ""
+    return f"Python differs from {stored} in {differing:,} of {plural(total, 'case')}{aside}."
 
 
 def call_name(case: CaseResult, call: CallResult) -> str:
@@ -86,7 +86,7 @@ def output_rows(case: CaseResult) -> list[list[Text]]:
             outputs = verdicts[verdict]
             worst = max(outputs, key=lambda output: output.error or 0.0)
             share = f" ({len(outputs):,} of {total:,})" if len(outputs) < total else ""
-            values = preview(worst.octave), preview(worst.python)
+            values = Code(preview(worst.octave)), Code(preview(worst.python))
             rows.append([name, *values, scientific(worst.error), (badge(verdict), share)])
     if folded:
         more = f"{len(matching) - _LISTED_MATCHES:,} more"

@@ -1,16 +1,25 @@
 """The page for a check: the verdict, what needs attention, then each case."""
 
+from itertools import accumulate
+
 from port.check.result import CaseResult, CheckResult, Verdict
 from port.report.check import survey
 from port.report.check.case_page import case_section
 from port.report.check.findings import RANK, badge, describe, headline, largest_error, severity
 from port.report.document import Block, Document, Facts, Link, Listing, Paragraph, Section, Table, Text
-from port.report.wording import capped, duration, scientific, sentences, shorten
+from port.report.wording import LONGEST_LISTING, capped, duration, scientific, sentences, shorten
 
 # Beyond these the page would grow with the job. The worst cases are the ones that are kept.
-_FULL_CASES = 100
+_FULL_CASES = 80
+_SOURCE_CHARACTERS = 400_000
 _CASES = 400
 
+_COUNTED = {
+    Verdict.DIFFERS: "calls that differ",
+    Verdict.NOT_COMPARED: "calls not compared",
+    Verdict.WITHIN_NOISE: "calls within noise",
+    Verdict.MATCH: "calls that match",
+}
 _MEANINGS: dict[str, Text] = {
     "match": "Every value is within tolerance. Labels, indices and text are identical.",
     "within noise": "Outside tolerance, but about as close as Octave is to itself when its inputs change in the last "
@@ -39,12 +48,13 @@ def document(result: CheckResult) -> Document:
         if rows:
             blocks.append(Section(title, [Table(["case", "verdict", "finding"], rows)]))
 
+    full = min(_FULL_CASES, sum(length <= _SOURCE_CHARACTERS for length in accumulate(map(_source_length, cases))))
     cards: list[Block] = [
-        case_section(case, anchor, folded=False if len(cases) <= 3 else None, brief=index >= _FULL_CASES)
+        case_section(case, anchor, folded=False if len(cases) <= 3 else None, brief=index >= full)
         for index, (anchor, case) in enumerate(anchored)
     ]
-    if len(cases) > _FULL_CASES:
-        brief = f"Sources and figures are shown for the first {_FULL_CASES} cases. The JSON report has every call."
+    if len(cases) > full:
+        brief = f"Sources and figures are shown for the first {full} cases. The JSON report has every call."
         cards.insert(0, Paragraph(sentences(cut, "The worst come first.", brief)))
     if cards:
         blocks.append(Section("Cases", cards))
@@ -52,6 +62,10 @@ def document(result: CheckResult) -> Document:
         blocks.append(Section(survey.TITLE, [table], anchor="survey"))
     blocks += [Section("Reproduce this", _provenance(result)), Section("Reading the verdicts", [Facts(_MEANINGS)])]
     return Document("Octave and Python, side by side", headline(result), blocks, badge(result.verdict), _totals(result))
+
+
+def _source_length(case: CaseResult) -> int:
+    return sum(min(len(source.text), LONGEST_LISTING) for source in (case.octave_source, case.python_source) if source)
 
 
 def _finding(case: CaseResult) -> str:
@@ -67,8 +81,7 @@ def _finding(case: CaseResult) -> str:
 
 def _totals(result: CheckResult) -> dict[str, str]:
     counts = result.counts
-    totals = {"calls": f"{counts.total():,}"}
-    totals |= {verdict.value: f"{counts[verdict]:,}" for verdict in Verdict if counts[verdict]}
+    totals = {label: f"{counts[verdict]:,}" for verdict, label in _COUNTED.items() if counts[verdict]}
     outputs = (output for case in result.judged() for call in case.calls for output in call.outputs)
     error = largest_error(output for output in outputs if output.verdict is Verdict.MATCH)
     if error is not None and result.verdict.agrees:
