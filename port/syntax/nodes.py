@@ -5,13 +5,13 @@ Nodes are immutable and compare by identity, so a pass can keep facts about them
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TypeAlias, TypeVar, dataclass_transform
 
 _Class = TypeVar("_Class")
 
 
-@dataclass_transform(frozen_default=True, eq_default=False)
+@dataclass_transform(frozen_default=True, eq_default=False, field_specifiers=(field,))
 def _node(cls: type[_Class]) -> type[_Class]:
     return dataclass(frozen=True, eq=False)(cls)
 
@@ -286,6 +286,8 @@ class Function(Statement):
     parameters: tuple[Parameter, ...]
     outputs: tuple[str, ...]
     body: Block
+    # The line and column of its `end`, or else of the next function or the end of the file.
+    body_end: tuple[int, int] = field(default=(0, 0), kw_only=True)
 
 
 @_node

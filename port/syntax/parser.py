@@ -223,6 +223,7 @@ class _Parser:
             name += f".{part.text}"
         inputs = parameters(cursor) if cursor.next.kind == "(" else ()
         comments, body = self.header_comments(), self.block(in_function=True)
+        body_end = cursor.next.line, cursor.next.column
         if self.functions_end or cursor.next.kind not in ("function", "EOF"):
             self.close(opener)
-        return nodes.Function(name, inputs, tuple(outputs), body, comments=comments)
+        return nodes.Function(name, inputs, tuple(outputs), body, comments=comments, body_end=body_end)
