@@ -7,6 +7,23 @@ import numpy as np
 from numpy.typing import NDArray
 
 
+@dataclass(frozen=True)
+class Origin:
+    """Where X and y were in their file, so that new cases can be taken from a file that is laid out alike."""
+
+    width: int  # of the table or matrix that X came from
+    places: list[int]  # X's columns in it, from 0
+    label_place: int | None = None
+    label_name: str = ""  # of the label's column or variable
+    named: bool = False  # the features' names are the file's own
+    variables: list[str] = field(default_factory=list)  # that hold the features
+    class_variables: dict[str, float] = field(default_factory=dict)
+    # For one class against the rest: the file's classes, and the index of that one.
+    all_labels: list[float] = field(default_factory=list)
+    all_names: list[str] = field(default_factory=list)
+    positive: int | None = None
+
+
 @dataclass(frozen=True, eq=False)
 class Dataset:
     """`X` has one row per example and no column of ones. `y` holds the file's own numbers.
@@ -19,6 +36,12 @@ class Dataset:
     feature_names: list[str]
     label_names: dict[float, str] = field(default_factory=dict)
     source: str = ""
+    origin: Origin | None = None
+
+    @property
+    def made_from(self) -> Origin:
+        """`origin`, or for data that came from no file, its columns as they are."""
+        return self.origin or Origin(self.X.shape[1], list(range(self.X.shape[1])))
 
     @cached_property
     def classes(self) -> NDArray[np.float64]:
