@@ -1,10 +1,12 @@
 """The options that say which parts of a data file are X and y. `fit` and `study` share them."""
 
 from collections.abc import Callable
-from functools import wraps
-from typing import Any
+from functools import reduce, wraps
+from typing import Any, cast
 
 import click
+
+Command = Callable[..., None]
 
 
 def _items(_context: click.Context, _option: click.Parameter, given: tuple[str, ...]) -> list[str] | None:
@@ -53,14 +55,33 @@ _OPTIONS = {
 }
 
 
-def framing_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Add the options. The command gets those that were given as one keyword, `framing`, with `Framing`'s keys."""
+_CASE_OPTIONS = {
+    "test_features": click.option(
+        "--test-features",
+        metavar="NAMES",
+        multiple=True,
+        callback=_items,
+        help="The variables, or a table's columns, that hold the cases. Only needed where that is unclear.",
+    ),
+    "test_label": click.option("--test-label", metavar="NAME", help="The variable or column with the cases' labels."),
+    "test_transpose": click.option("--test-transpose", is_flag=True, help="Each case is a column."),
+}
 
+
+def framing_options(command: Command) -> Command:
+    """The command gets those that were given as one keyword, `framing`, with `Framing`'s keys."""
+    return _gathered(command, "framing", _OPTIONS)
+
+
+def case_options(command: Command) -> Command:
+    """The command gets those that were given as one keyword, `cases`, with `CaseFile`'s keys."""
+    return _gathered(command, "cases", _CASE_OPTIONS)
+
+
+def _gathered(command: Command, keyword: str, options: dict[str, Callable[[Command], Command]]) -> Command:
     @wraps(command)
-    def gathered(**options: Any) -> None:
-        given = {key: value for key in _OPTIONS if (value := options.pop(key)) is not None}
-        command(framing=given, **options)
+    def call(**values: Any) -> None:
+        given = {key.removeprefix("test_"): value for key in options if (value := values.pop(key))}
+        command(**values, **{keyword: given})
 
-    for option in reversed(_OPTIONS.values()):
-        gathered = option(gathered)  # type: ignore[assignment]
-    return gathered
+    return reduce(lambda inner, option: option(inner), reversed(options.values()), cast(Command, call))

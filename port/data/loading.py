@@ -22,8 +22,9 @@ from port.errors import InputError, PortError, suggest
 from port.files import explained, shown
 from port.values import Value
 
-_KEYWORDS = frozenset(
-    ["break", "case", "catch", "classdef", "continue", "do", "else", "elseif", "end", "for", "function", "global", "if", "otherwise", "parfor", "persistent", "return", "switch", "try", "until", "while"]
+_KEYWORD = re.compile(
+    "break|case|catch|classdef|continue|do|else|elseif|end|for|function|global|if|otherwise|parfor|persistent|return|"
+    "switch|try|until|while"
 )
 
 
@@ -81,7 +82,7 @@ def locate(path: Path) -> Path:
 def variable_name(path: Path) -> str:
     """The name that Octave's `load` gives to a table."""
     name = re.sub(rb"\W", b"_", os.fsencode(path.stem)).decode()
-    return name if name[:1].isalpha() and name not in _KEYWORDS else f"X{name}"
+    return name if name[:1].isalpha() and not _KEYWORD.fullmatch(name) else f"X{name}"
 
 
 @contextmanager
