@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from port.arrays import Array, as_count, as_matrix, as_vector
 from port.errors import InputError
 
-MAX_TERMS = 1_000_000
+MAX_TERMS, MAX_DEGREE = 1_000_000, 100
 
 
 class Scaled(NamedTuple):
@@ -63,8 +63,11 @@ def apply_scaling(X: ArrayLike, offset: ArrayLike, scale: ArrayLike) -> Array:
 def polynomial_terms(n: int, degree: int) -> list[tuple[int, ...]]:
     """The 0-based columns that each of `polynomial_features` multiplies: (0,), (1,), (0, 0), (0, 1), (1, 1), ..."""
     degree = as_count("degree", degree, least=1)
-    if comb(n + degree, degree) - 1 > MAX_TERMS:
-        raise InputError(f"{n} features to degree {degree} make over {MAX_TERMS:,} terms. Use a lower degree.")
+    if degree > MAX_DEGREE or comb(n + degree, degree) - 1 > MAX_TERMS:
+        raise InputError(
+            f"{n} features to degree {degree} go past the limit of degree {MAX_DEGREE} or of {MAX_TERMS:,} terms. "
+            "Use a lower degree."
+        )
     return [term for d in range(1, degree + 1) for term in combinations_with_replacement(range(n), d)]
 
 

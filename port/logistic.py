@@ -14,10 +14,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.special import expit
 
 from port.arrays import Array, as_count, as_doubles, as_matrix, as_number, as_vector
 from port.errors import InputError
+
+# An X that outgrows the cache is taken in blocks of rows, so that the gradient finds each block where h left it.
+_CACHE_BYTES, _BLOCK_BYTES = 32 * 2**20, 4 * 2**20
 
 
 class Descent(NamedTuple):
@@ -38,9 +40,10 @@ class OneVsAll(NamedTuple):
     labels: Array
 
 
+@np.errstate(over="ignore")
 def sigmoid(z: ArrayLike) -> Array:
-    """1 / (1 + exp(−z)) for each value (sigmoid.m)."""
-    return expit(as_doubles("z", z))
+    """The logistic function of each value in z (sigmoid.m)."""
+    return _sigmoid(as_doubles("z", z))
 
 
 def hypothesis(theta: ArrayLike, X: ArrayLike) -> Array:
@@ -121,14 +124,34 @@ def _cases(X: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
     return X, as_vector("y", y, len(X), "row of X")
 
 
+def _sigmoid(z: Array) -> Array:
+    return 1.0 / (1.0 + np.exp(-z))
+
+
 def _cost(theta: Array, X: Array, y: Array, lambda_: float) -> tuple[float, Array]:
     """cost_function, for arguments that have been checked."""
     m = len(y)
-    h = expit(X @ theta)
-    J = -(y.dot(np.log(h)) + (1.0 - y).dot(np.log(1.0 - h))) / m
-    grad = (h - y) @ X / m
+    total, grad = _sums(theta, X, y) if X.nbytes <= _CACHE_BYTES else _sums_by_block(theta, X, y)
+    J = -total / m
+    grad /= m
     if lambda_:
         weights = theta[1:]
         J += lambda_ / (2 * m) * weights.dot(weights)
         grad[1:] += lambda_ / m * weights
     return float(J), grad
+
+
+def _sums(theta: Array, X: Array, y: Array) -> tuple[float, Array]:
+    """The sums over the cases in J and in grad."""
+    h = _sigmoid(X @ theta)
+    return y.dot(np.log(h)) + (1.0 - y).dot(np.log(1.0 - h)), (h - y) @ X
+
+
+def _sums_by_block(theta: Array, X: Array, y: Array) -> tuple[float, Array]:
+    rows = max(_BLOCK_BYTES // X[0].nbytes, 256)
+    total, grad = 0.0, np.zeros(len(theta))
+    for start in range(0, len(y), rows):
+        block_total, block_grad = _sums(theta, X[start : start + rows], y[start : start + rows])
+        total += block_total
+        grad += block_grad
+    return total, grad

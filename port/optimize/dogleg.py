@@ -62,14 +62,19 @@ class Search:
             stop = self._update_model() or self._move()
         return stop or Stop.LIMIT
 
-    def _update_model(self) -> Stop | None:
-        """Take the gradient at x, and bring B, D and the radius up to date."""
-        first, n = self.iterations == 1, len(self.x)
+    def take_gradient(self) -> bool:
+        """Take the gradient at x, and let B learn from the step that led there. False if B had to be reset."""
         previous, self.g = self.g, self._objective.gradient(self.x, self.f)
-        self.func_count += self._objective.evaluations_per_gradient
+        if self.iterations == 1 or self.B.update(self.s, self.g - previous):
+            return True
+        self.B = Hessian(len(self.x))
+        return False
 
-        if not first and not self.B.update(self.s, self.g - previous):
-            self.B = Hessian(n)
+    def _update_model(self) -> Stop | None:
+        """Bring g, B, D and the radius up to date."""
+        first, n = self.iterations == 1, len(self.x)
+        self.func_count += self._objective.evaluations_per_gradient
+        if not self.take_gradient():
             return Stop.RESET
         if self._options.auto_scaling:
             self._D = np.fmax(self.B.root_diagonal(), 0 if first else 0.1 * self._D)

@@ -27,13 +27,11 @@ class Factor:
         self._terms = 0
 
     def add_outer(self, left: Array, right: Array) -> None:
-        if self._dense is None and self._terms == len(self._left):
-            self._dense = np.asfortranarray(self.dense())
-        if self._dense is None:
+        if self._dense is None and self._terms < len(self._left):
             self._left[self._terms], self._right[self._terms] = left, right
             self._terms += 1
         else:
-            dger(1.0, left, right, a=self._dense, overwrite_a=True)
+            dger(1.0, left, right, a=self.dense(), overwrite_a=True)
 
     def times(self, v: Array) -> Array:
         if self._dense is None:
@@ -46,8 +44,10 @@ class Factor:
         return v.dot(self._dense)
 
     def dense(self) -> Array:
+        """Add the products up, for good. The order is Fortran's, so that BLAS can update the matrix in place."""
         if self._dense is None:
-            return np.eye(self._left.shape[1]) + self._left[: self._terms].T @ self._right[: self._terms]
+            self._dense = np.eye(self._left.shape[1], order="F")
+            self._dense += self._left[: self._terms].T @ self._right[: self._terms]
         return self._dense
 
 

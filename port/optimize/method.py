@@ -20,7 +20,7 @@ class Result(OptimizeResult):
     def __missing__(self, key: str) -> Array:
         if key != "hess":
             raise KeyError(key)
-        return self.setdefault("hess", vars(self)["_hessian"].matrix())
+        return self.setdefault("hess", self._hessian.matrix())
 
 
 @np.errstate(all="ignore")  # Octave takes log(0) and 0/0 in silence, and the search copes with both
@@ -35,11 +35,13 @@ def octave_dogleg(
     constraints: Any = (),
     callback: Callable[..., Any] | None = None,
     tol: float | None = None,
+    final_gradient: bool = False,
     **options: Any,
 ) -> OptimizeResult:
     """Octave's fminunc: `scipy.optimize.minimize(fun, x0, jac=True, method=octave_dogleg, options={"MaxIter": 400})`.
 
     Giving `jac` turns GradObj on, and `tol` sets TolX and TolFun. The options themselves have the last word.
+    `final_gradient` is as in `port.fminunc`.
     """
     if bounds is not None or constraints or hess is not None or hessp is not None:
         raise InputError("fminunc takes no bounds, constraints or Hessian. Use one of SciPy's own methods for those.")
@@ -53,6 +55,8 @@ def octave_dogleg(
     watched = settings.output_fcn or callback
     search = Search(objective, x0, settings, _watcher(settings.output_fcn, callback) if watched else None)
     stop = search.run()
+    if stop in (Stop.SMALL_STEP, Stop.SMALL_GAIN) and (final_gradient or settings.grad_obj):
+        search.take_gradient()  # Octave does this, and does not count it, when it is asked for the gradient
 
     info, message = stop.value
     result = Result(
@@ -69,7 +73,7 @@ def octave_dogleg(
         output={"iterations": search.iterations, "successful": search.successful, "funcCount": search.func_count},
         history=np.array(search.history),
     )
-    vars(result)["_hessian"] = search.B
+    object.__setattr__(result, "_hessian", search.B)  # beside the keys, so that it is not printed
     return result
 
 

@@ -28,13 +28,21 @@ _STOCK = {
 
 
 def fminunc(
-    fun: Callable[[Array], Any], x0: ArrayLike, options: Mapping[str, Any] | None = None, *, method: str | None = None
+    fun: Callable[[Array], Any],
+    x0: ArrayLike,
+    options: Mapping[str, Any] | None = None,
+    *,
+    method: str | None = None,
+    final_gradient: bool = False,
 ) -> scipy.optimize.OptimizeResult:
     """Minimise `fun` from x0 by the path that Octave takes, so that it stops where Octave stops.
 
     `fun` gets x in the shape of x0, and returns the cost, or (cost, gradient). `options` is a dict with optimset's
     names. The result has x, fun, info (Octave's exit flag), output (its counters), jac, hess, history and message.
     `method` names one of SciPy's solvers to run in its place, for comparison.
+
+    After flag 2 or 3, Octave takes one more gradient if its caller wants that output. So does this where GradObj is
+    on. Finite differences would call `fun` again, so they wait for `final_gradient=True`.
     """
     if not callable(fun):
         raise InputError(f"fminunc: the objective must be a function, but is {fun!r}.")
@@ -49,11 +57,12 @@ def fminunc(
         given["OutputFcn"] = _with_columns(given["OutputFcn"])
 
     if method is None:
+        given["final_gradient"] = final_gradient
         result = scipy.optimize.minimize(flat_fun, x0.ravel(order="F"), method=octave_dogleg, options=given)
     else:
         result = _stock(method, flat_fun, x0.ravel(order="F"), given)
     result.x = shaped(result.x)
-    if "jac" in result:
+    if isinstance(result.get("jac"), np.ndarray):
         result.jac = shaped(result.jac)
     return result
 
