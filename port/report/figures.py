@@ -32,7 +32,9 @@ def roc_chart(curves: Mapping[str, tuple[ArrayLike, ArrayLike]], title: str = "R
 
 def class_points(points: NDArray[np.float64], codes: NDArray[np.intp], names: Sequence[str]) -> list[Series]:
     """Rows of two features, as one cloud for each class."""
-    return [Series(name, *points[codes == code].T, style="points") for code, name in enumerate(names)]
+    return [
+        Series(name, points[codes == code, 0], points[codes == code, 1], "points") for code, name in enumerate(names)
+    ]
 
 
 def boundary_line(label: str, x: ArrayLike, y: ArrayLike, scores: NDArray[np.float64], style: Style = "line") -> Series:

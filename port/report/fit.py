@@ -24,7 +24,7 @@ from port.report.document import (
     Text,
 )
 from port.report.figures import boundary_line, class_points, confusion_table, roc_chart
-from port.report.wording import capped, duration, number, plural, sentences
+from port.report.wording import capped, duration, number, percent, plural, sentences
 
 _PRINTED_ROWS = 50
 _PAGE_ROWS = 500
@@ -68,14 +68,15 @@ def document(result: FitResult | PredictResult) -> Document:
             "Time": duration(result.seconds),
         }
     )
+    theta = _theta(result, _PAGE_ROWS, "Weights" if _is_perceptron(result) else "Theta", bars=True)
     blocks = [
         *(Paragraph(warning, "bad" if result.failed else "unknown") for warning in result.warnings),
-        Section("Training", [facts, _stopping(result), Columns(list(_charts(result))), _confusion(result)]),
-        Section("Weights" if _is_perceptron(result) else "Theta", [_theta(result, _PAGE_ROWS, bars=True)]),
+        Section("Training", [facts, _stopping(result), Columns(list(_charts(result)))]),
+        Section("The model", [Columns([theta, _confusion(result)])]),
     ]
     if result.test:
         blocks.append(Section("Test cases", _test_blocks(result, result.test, _PAGE_ROWS)))
-    blocks.append(Section("The data", [_classes(result), _features(result)]))
+    blocks.append(Section("The data", [Columns([_features(result), _classes(result)])]))
     title = "Perceptron" if _is_perceptron(result) else f"Logistic regression by {_SOLVERS[result.settings.solver]}"
     return Document(title, _headline(result), blocks, _status(result), _highlights(result))
 
@@ -114,6 +115,11 @@ def _is_perceptron(result: FitResult | PredictResult) -> bool:
     return result.settings.solver == "perceptron"
 
 
+def _class(name: str) -> str:
+    """A class as a legend names it, where a bare number would say little."""
+    return name if name[:1].isalpha() else f"class {name}"
+
+
 def _status(result: FitResult) -> Badge:
     if result.failed:
         return Badge("diverged", "bad")
@@ -129,7 +135,7 @@ def _headline(result: FitResult) -> str:
 
 
 def _highlights(result: FitResult) -> dict[str, str]:
-    figures = {} if result.failed else {"training accuracy": f"{result.accuracy:.1%}"}
+    figures = {} if result.failed else {"training accuracy": percent(result.accuracy)}
     if len(result.runs) == 1:
         if not _is_perceptron(result):
             figures["cost"] = number(result.runs[0].cost)
@@ -161,13 +167,15 @@ def _model(settings: Settings) -> str:
     return ", ".join(filter(None, parts))
 
 
-def _theta(result: FitResult, limit: int, bars: bool = False) -> Table:
+def _theta(result: FitResult, limit: int, title: str = "", bars: bool = False) -> Table:
     terms, cut = capped(result.terms, limit, "terms")
     columns = np.atleast_2d(result.theta)[:_CURVES, :limit]
     if len(columns) > 1:
         names, fewer = capped(result.class_names, _CURVES, "classes")
         rows = [[term, *weights] for term, weights in zip(terms, columns.T.tolist(), strict=True)]
-        return Table(["term", *names], rows, note=sentences("Each class is fitted against the rest.", cut, fewer))
+        return Table(
+            ["term", *map(_class, names)], rows, title, sentences("Each class is fitted against the rest.", cut, fewer)
+        )
     # The intercept is on another scale, and would flatten every other bar.
     reach = float(np.abs(columns[0, 1:]).max(initial=0))
     cells: list[Text] = [
@@ -176,7 +184,7 @@ def _theta(result: FitResult, limit: int, bars: bool = False) -> Table:
     ]
     note = sentences(cut, "The JSON report has them all." if cut else "")
     return Table(
-        ["term", "weight" if _is_perceptron(result) else "theta"], list(zip(terms, cells, strict=True)), note=note
+        ["term", "weight" if _is_perceptron(result) else "theta"], list(zip(terms, cells, strict=True)), title, note
     )
 
 
@@ -199,12 +207,14 @@ def _stopping(result: FitResult) -> Block:
 
 def _confusion(result: FitResult) -> Table:
     title = "Confusion matrix on the training data"
-    return confusion_table(result.confusion, result.class_names, title, f"Accuracy {result.accuracy:.2%}.")
+    return confusion_table(result.confusion, result.class_names, title, f"Accuracy {percent(result.accuracy)}.")
 
 
 def _charts(result: FitResult) -> Iterator[Chart]:
     runs, cut = capped(result.runs, _CURVES, "classes")
-    curves = [Series(run.positive if len(runs) > 1 else "", np.arange(len(run.history)), run.history) for run in runs]
+    curves = [
+        Series(_class(run.positive) if len(runs) > 1 else "", np.arange(len(run.history)), run.history) for run in runs
+    ]
     if _is_perceptron(result):
         yield Chart("Mistakes by epoch", "epoch", "rows wrong", curves, cut)
     else:
@@ -214,7 +224,7 @@ def _charts(result: FitResult) -> Iterator[Chart]:
         yield _boundary(result, result.boundary)
     if result.roc:
         rates = {
-            f"{curve.positive}, AUC {curve.auc:.3f}": (curve.false_positive_rate, curve.true_positive_rate)
+            f"{_class(curve.positive)}, AUC {curve.auc:.3f}": (curve.false_positive_rate, curve.true_positive_rate)
             for curve in result.roc[:_CURVES]
         }
         yield roc_chart(rates, "ROC on the training data", cut)
@@ -222,9 +232,9 @@ def _charts(result: FitResult) -> Iterator[Chart]:
 
 def _boundary(result: FitResult, boundary: Boundary) -> Chart:
     x, y = boundary.x, boundary.y
-    series = class_points(boundary.points, boundary.classes, result.class_names)
+    series = class_points(boundary.points, boundary.classes, [_class(name) for name in result.class_names])
     if result.test and result.test.points is not None:
-        series.append(Series("test cases", *result.test.points.T, style="points"))
+        series.append(Series("test cases", result.test.points[:, 0], result.test.points[:, 1], "points"))
     frames = [boundary_line(f"epoch {epoch:,}", x, y, scores[None]) for epoch, scores in boundary.epochs]
     if not frames:
         series.append(boundary_line("boundary", x, y, boundary.z - boundary.level))
@@ -262,14 +272,14 @@ def _test_blocks(result: FitResult | PredictResult, test: Scored, limit: int) ->
     blocks: list[Block] = [
         Table(headers, rows, test.source, sentences(cut, "The JSON report has them all." if cut else ""))
     ]
-    if test.confusion is not None:
+    if test.confusion is not None and test.accuracy is not None:
         title = "Confusion matrix on the test cases"
-        blocks.append(confusion_table(test.confusion, classes, title, f"Accuracy {test.accuracy:.2%}."))
+        blocks.append(confusion_table(test.confusion, classes, title, f"Accuracy {percent(test.accuracy)}."))
     return [Columns(blocks)]
 
 
 def _test_highlights(test: Scored) -> dict[str, str]:
-    accuracy = {} if test.accuracy is None else {"test accuracy": f"{test.accuracy:.1%}"}
+    accuracy = {} if test.accuracy is None else {"test accuracy": percent(test.accuracy)}
     return {"test cases": f"{len(test.names):,}", **accuracy}
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from numbers import Integral
 from typing import TypeVar
 
-from port.report.document import Code, Inline, Table, Text
+from port.report.document import Bar, Code, Inline, Table, Text
 
 T = TypeVar("T")
 
@@ -45,6 +45,12 @@ def scientific(value: float | None) -> str:
     return f"{value:.1e}" if 0 < abs(value) < float("inf") else number(value)
 
 
+def percent(share: float) -> str:
+    """With as many decimals as it takes not to round a near miss to 100%."""
+    texts = (f"{share:.{places}%}" for places in range(1, 20))
+    return next(text for text in texts if share >= 1 or not text.startswith("100"))
+
+
 def duration(seconds: float | None) -> str:
     if seconds is None:
         return ""
@@ -81,7 +87,8 @@ def numeric_columns(table: Table) -> list[bool]:
     """For each column, whether it holds only numbers, which are set flush right."""
     columns = ([row[index] for row in table.rows if words(row[index])] for index in range(len(table.headers)))
     return [
-        bool(cells) and all(not isinstance(cell, Code) and _NUMBER.fullmatch(words(cell)) for cell in cells)
+        any(isinstance(cell, Bar) for cell in cells)
+        or (bool(cells) and all(not isinstance(cell, Code) and _NUMBER.fullmatch(words(cell)) for cell in cells))
         for cells in columns
     ]
 

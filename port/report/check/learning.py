@@ -10,7 +10,7 @@ from port.check.result import CallResult, CaseResult, OutputResult, Path
 from port.report.check.values import digits, is_labels, is_real, place
 from port.report.document import Badge, Block, Chart, Columns, Series, Style, Table, Text
 from port.report.figures import boundary_line, class_points, confusion_table
-from port.report.wording import number, plural, scientific, sentences
+from port.report.wording import number, percent, plural, scientific, sentences
 from port.values import Value
 
 Floats = NDArray[np.float64]
@@ -105,7 +105,7 @@ def _prediction_tables(predictions: OutputResult, labels: Floats | None) -> Iter
         if len(classes) <= _MAX_CLASSES:
             counts = np.zeros((len(classes), len(classes)), dtype=int)
             np.add.at(counts, tuple(codes.reshape(2, -1)), 1)
-            accuracy = f"Accuracy {np.mean(labels == predicted):.1%}."
+            accuracy = f"Accuracy {percent(np.mean(labels == predicted))}."
             yield confusion_table(counts, [number(name) for name in classes], f"{side}'s confusion matrix", accuracy)
 
 

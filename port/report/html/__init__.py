@@ -1,6 +1,7 @@
 """A document as one HTML page that needs nothing else: its style, script and figures are all inside it."""
 
 from base64 import b64encode
+from collections.abc import Callable
 from functools import cache
 from hashlib import sha256
 from importlib.metadata import version
@@ -40,7 +41,7 @@ def _template() -> Template:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    helpers = [highlighted, lay_out, numeric_columns, pieces, position, shades, words]
+    helpers: list[Callable[..., object]] = [highlighted, lay_out, numeric_columns, pieces, position, shades, words]
     environment.globals |= {helper.__name__: helper for helper in helpers}
     environment.globals |= {"kind": lambda item: type(item).__name__, "SIGNS": SIGNS}
     return environment.get_template("page.html")

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from markupsafe import Markup, escape
 from pygments.lexers import get_lexer_by_name
-from pygments.token import Comment, Keyword, Name, Number, Operator, String
+from pygments.token import Comment, Keyword, Name, Number, Operator, String, is_token_subtype
 
 from port.report.wording import clipped
 
@@ -16,7 +16,7 @@ _CLASSES = {Comment: "c", Keyword: "k", Operator.Word: "k", String: "s", Number:
 def highlighted(text: str, language: str) -> list[Markup]:
     lines: list[list[str]] = [[]]
     for token, content in get_lexer_by_name(language, stripnl=False).get_tokens(clipped(text)):
-        style = next((name for family, name in _CLASSES.items() if token in family), None)
+        style = next((name for family, name in _CLASSES.items() if is_token_subtype(token, family)), None)
         for index, piece in enumerate(content.split("\n")):
             if index:
                 lines.append([])
