@@ -1,23 +1,32 @@
 """MAT files, read into and written from the values of `port.values`."""
 
+import warnings
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from port.values import Handle, Value, is_cell, is_numeric, is_sparse, is_struct_array, map_children
+from port.values import Handle, Value, cell, is_cell, is_numeric, is_sparse, is_struct_array, map_children
 
-# No library writes function handles, so one is stored as a struct with this field.
-_HANDLE = "octport_handle"
+# What the libraries cannot write, or would damage, is stored as a struct with one of these fields.
+_HANDLE, _BYTES, _FIELDS = "octport_handle", "octport_bytes", "octport_fields"
+_MAX_FIELD_NAME = 63
 
 
 def read_mat(path: Path) -> dict[str, Value]:
     """The variables in a MAT file of any version."""
-    from matio import load_from_mat
+    from matio import load_from_mat, whosmat
 
-    found = load_from_mat(str(path))
-    return {name: _from_library(value) for name, value in found.items() if not name.startswith("__")}
+    with warnings.catch_warnings():
+        # mat-io would give a damaged variable the text of its error as a value.
+        warnings.filterwarnings("error", "Unreadable variable")
+        try:
+            found = load_from_mat(str(path), spmatrix=False)
+        except UnicodeDecodeError:
+            found = {name: _read_old_text(path, name) for name in whosmat(str(path))}
+    return {name: _from_library(value) for name, value in found.items() if name != "__globals__"}
 
 
 def write_mat(path: Path, variables: Mapping[str, Value], *, compress: bool = True) -> None:
@@ -29,23 +38,64 @@ def write_mat(path: Path, variables: Mapping[str, Value], *, compress: bool = Tr
         savemat(file, plain, long_field_names=True, do_compression=compress, oned_as="column")
 
 
+def text_value(codes: NDArray[np.uint8]) -> Value:
+    """Octave's characters are bytes. A row of them becomes a str, and any other array keeps one for each byte."""
+    if codes.shape == (0, 0) or codes.shape[:-1] == (1,):
+        return codes.tobytes().decode(errors="surrogateescape")
+    return codes.astype(np.uint32).view("U1")
+
+
+def _read_old_text(path: Path, name: str) -> Any:
+    """mat-io refuses text that is not UTF-8, as in Latin-1 files. SciPy reads it."""
+    from matio import load_from_mat
+    from scipy.io import loadmat
+
+    try:
+        return load_from_mat(str(path), variable_names=[name], spmatrix=False)[name]
+    except UnicodeDecodeError:
+        return loadmat(path, variable_names=[name], mat_dtype=True, uint16_codec="latin-1")[name]
+
+
 def _from_library(value: Any) -> Value:
     if is_numeric(value):
-        return value
+        return value if value.dtype.isnative else value.astype(value.dtype.newbyteorder("="))
     if is_sparse(value):
         from scipy.sparse import csc_array
 
-        return csc_array(value)
+        matrix = csc_array(value)
+        matrix.check_format()
+        return matrix
     if type(value).__name__ == "EmptyMatStruct":
-        return {}
+        return {} if value.size == 1 else np.empty(value.shape, dtype=[])
+    if type(value).__name__ == "MatlabCanonicalEmpty":
+        return np.empty((0, 0))
     if isinstance(value, np.ndarray) and value.dtype.kind == "U":
-        if value.size <= 1:
-            return str(value.item()) if value.size else ""
-        return np.ascontiguousarray(value).view("U1").reshape(*value.shape, -1)
+        return _from_rows(value)
     if is_struct_array(value) and value.shape == (1, 1):
-        fields = {name: _from_library(value[name][0, 0]) for name in value.dtype.names}
-        return Handle(fields[_HANDLE], fields["workspace"]) if _HANDLE in fields else fields
+        return _untagged({name: _from_library(value[name][0, 0]) for name in value.dtype.names})
     return map_children(value, _from_library)
+
+
+def _from_rows(rows: NDArray[np.str_]) -> Value:
+    """The libraries give one string for each row of a char array."""
+    # NumPy drops trailing NULs from a string, and keeps only its width.
+    width = rows.itemsize // 4
+    if rows.size <= 1:
+        return text.ljust(width, "\0") if (text := "".join(rows.flat)) else ""
+    encoded = np.strings.encode(rows, errors="surrogateescape")
+    encoded = encoded.astype(f"S{max(width, encoded.itemsize)}")
+    codes = encoded.reshape(-1).view(np.uint8).reshape(*rows.shape, -1)
+    return text_value(np.moveaxis(codes if codes.any() else codes[..., :0], -1, 1))
+
+
+def _untagged(fields: dict[str, Value]) -> Value:
+    if _HANDLE in fields:
+        return Handle(fields[_HANDLE], fields["workspace"])
+    if _BYTES in fields:
+        return text_value(fields[_BYTES])
+    if _FIELDS in fields:
+        return dict(zip(fields[_FIELDS].flat, fields["values"].flat, strict=True))
+    return fields
 
 
 def _to_library(value: Value) -> Any:
@@ -53,6 +103,27 @@ def _to_library(value: Value) -> Any:
         return _to_library({_HANDLE: value.text, "workspace": value.workspace})
     if isinstance(value, int) and not isinstance(value, bool):
         return float(value)
+    if isinstance(value, str):
+        return _to_rows(np.frombuffer(value.encode(errors="surrogateescape"), np.uint8)[np.newaxis]) if value else ""
+    if isinstance(value, np.ndarray) and value.dtype == "U1":
+        return _to_rows(np.atleast_2d(value).view(np.uint32).astype(np.uint8))
+    if isinstance(value, dict) and not all(map(_is_plain_name, value)):
+        return _to_library({_FIELDS: cell(list(value)), "values": cell(list(value.values()))})
+    if is_struct_array(value) and not value.dtype.names:
+        return {}
     if isinstance(value, dict) or is_cell(value) or is_struct_array(value):
         return map_children(value, _to_library)
     return value
+
+
+def _to_rows(codes: NDArray[np.uint8]) -> Any:
+    """As bytes, because SciPy states a str's length in characters and Octave then cuts it short."""
+    if codes.size and codes.all() and codes.ndim == 2:
+        rows = np.ascontiguousarray(codes).view(f"S{codes.shape[1]}")[:, 0]
+        if all(row == row.decode(errors="ignore").encode() for row in rows.tolist()):
+            return rows
+    return {_BYTES: codes}
+
+
+def _is_plain_name(name: str) -> bool:
+    return name.isascii() and name[:1].isalpha() and len(name) <= _MAX_FIELD_NAME

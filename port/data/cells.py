@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -52,6 +53,11 @@ def is_number(cell: str) -> bool:
 
 def is_gap(cell: str) -> bool:
     return _GAP.fullmatch(cell) is not None
+
+
+def fold(text: str) -> str:
+    """A name or label without what people vary in typing it: case, spacing, and how accents are composed."""
+    return " ".join(unicodedata.normalize("NFC", text).casefold().split())
 
 
 def find_notation(cells: Iterable[str], separator: str | None) -> Notation:

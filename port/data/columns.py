@@ -3,13 +3,16 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
+from port.data.cells import fold
 from port.data.limits import checked_shape
 from port.data.table import Table
 from port.errors import InputError, suggest
+from port.files import decode
 from port.values import Handle, Value, is_cell, is_numeric, is_sparse
 
 
@@ -62,7 +65,7 @@ class Columns:
         return places
 
     def _find(self, item: str) -> Sequence[int]:
-        for spell in (str, str.casefold):
+        for spell in (str, fold):
             places = [place for place, name in enumerate(self.names) if spell(name) == spell(item)]
             if len(places) > 1:
                 raise InputError(f"{self.source}: {len(places)} columns are called {item!r}. Give a number instead.")
@@ -139,7 +142,13 @@ def brief(items: Sequence[str], most: int = 12) -> str:
 def _texts(value: Value) -> list[str] | None:
     """One text for each example, from a vector of strings in a cell or from the rows of a char matrix."""
     if is_cell(value) and 0 < value.size == max(value.shape) and all(isinstance(item, str) for item in value.flat):
-        return [item.strip() for item in value.flat]
+        return [_readable(item.encode(errors="surrogateescape")) for item in value.flat]
     if isinstance(value, np.ndarray) and value.dtype.kind == "U" and value.ndim == 2 and value.size:
-        return ["".join(row).strip() for row in value.tolist()]
+        return [_readable("".join(row).encode("latin-1")) for row in value.tolist()]
     return None
+
+
+@lru_cache(maxsize=1024)
+def _readable(label: bytes) -> str:
+    """Octave's text is bytes, in whichever encoding its author's editor used."""
+    return decode(label, "A label").strip()

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BeforeValidator, Field
 
-from port.data.cells import Notation
+from port.data.cells import Notation, fold
 from port.data.columns import Columns, brief, flatten, is_matrix, list_variables
 from port.data.dataset import Dataset, Origin
 from port.data.loading import locate, read_file
@@ -102,7 +102,7 @@ def select(dataset: Dataset, columns: Sequence[str | int] | None = None, positiv
 
 def match_class(label: Label, labels: list[float], names: list[str]) -> int | None:
     """The index of the class with this name or number."""
-    for spell in (str, str.casefold):
+    for spell in (str, fold):
         if isinstance(label, str) and spell(label) in (spelled := list(map(spell, names))):
             return spelled.index(spell(label))
     number = _number(label)

@@ -11,7 +11,7 @@ from port.data.cells import SPREADSHEET_ERROR, Notation, find_notation, is_gap, 
 _SAMPLE_CELLS = 5_000
 _SAMPLE_ROWS = (30, 200)
 
-_COMMENT = re.compile(rf"[\s\"]*(?!{SPREADSHEET_ERROR})(?:[%#]|//)")
+_COMMENT = re.compile(rf"[\s\"]*(?!{SPREADSHEET_ERROR})(?:[%#]|//|```)")
 # Only after a number and a space, so that "12 %;", "C#" and "group #2" stay whole.
 _TRAILING_COMMENT = re.compile(rf"(?<=[0-9.;])\s+(?!{SPREADSHEET_ERROR})[%#]+\s*[^\s,;\"%#].*")
 _SPACED_CELL = re.compile(r'"([^"]*)"(?!\S)|([^ \t]+)')

@@ -10,18 +10,18 @@ MAX_DIMENSIONS = 32
 MAX_LINE_BYTES = 64 * 2**20
 
 
-class LimitError(ValueError):
-    """The file may be sound, but it is more than we read. The caller adds the file's name."""
+class Unreadable(ValueError):
+    """The file may be sound, but we do not read it. The caller adds the file's name."""
 
 
 def check_bytes(size: int) -> None:
     if size > MAX_BYTES:
-        raise LimitError(f"the data is larger than the limit of {MAX_BYTES >> 30} GiB")
+        raise Unreadable(f"the data is larger than the limit of {MAX_BYTES >> 30} GiB")
 
 
 def check_depth(depth: int) -> None:
     if depth > MAX_DEPTH:
-        raise LimitError(f"cells and structs are nested deeper than the limit of {MAX_DEPTH}")
+        raise Unreadable(f"cells and structs are nested deeper than the limit of {MAX_DEPTH}")
 
 
 def checked_shape(sizes: Sequence[int]) -> tuple[int, ...]:
@@ -29,5 +29,5 @@ def checked_shape(sizes: Sequence[int]) -> tuple[int, ...]:
     if not 2 <= len(shape) <= MAX_DIMENSIONS or min(shape) < 0:
         raise ValueError("the size of an array is not valid")
     if max(prod(shape), *shape) > MAX_ELEMENTS:
-        raise LimitError(f"{'×'.join(map(str, shape))} is larger than the limit of {MAX_ELEMENTS:,} elements")
+        raise Unreadable(f"{'×'.join(map(str, shape))} is larger than the limit of {MAX_ELEMENTS:,} elements")
     return shape

@@ -16,10 +16,12 @@ from numpy.typing import NDArray
 
 from port.data import limits
 from port.data.formats import HEAD_BYTES, Format, identify
+from port.data.mat_check import check_mat
 from port.data.octave_text import parse_octave_text
 from port.data.table import BLOCK_BYTES, Table, parse_table
 from port.errors import InputError, PortError, suggest
 from port.files import explained, shown
+from port.matfile import read_mat
 from port.values import Value
 
 _KEYWORD = re.compile(
@@ -65,7 +67,7 @@ def read_file(path: str | os.PathLike[str]) -> Table | dict[str, Value]:
         if format is Format.TEXT:
             return parse_octave_text(stream, shown(path))
         with _unpacked(stream, path) as plain:
-            return _read_binary(plain, format)
+            return _read_binary(plain, format, shown(path))
 
 
 def locate(path: Path) -> Path:
@@ -122,20 +124,19 @@ def _unpacked(stream: IO[bytes], path: Path) -> Iterator[Path]:
         yield plain
 
 
-def _read_binary(path: Path, format: Format) -> dict[str, Value]:
+def _read_binary(path: Path, format: Format, source: str) -> dict[str, Value]:
     try:
         if format is Format.BINARY:
             from port.data.octave_binary import read_octave_binary
 
-            return read_octave_binary(path)
+            return read_octave_binary(path, source)
         if format is Format.HDF5:
             from port.data.octave_hdf5 import read_octave_hdf5
 
             return read_octave_hdf5(path)
-        from port.matfile import read_mat
-
+        check_mat(path)
         return read_mat(path)
-    except (PortError, MemoryError, ImportError, limits.LimitError):
+    except (PortError, MemoryError, ImportError, limits.Unreadable):
         raise
     except Exception as error:
         # The libraries raise whatever a damaged byte leads to.

@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from port.data import limits
-from port.data.octave_types import RANGES, STRINGS, expand_range, numeric_dtype, struct_value, text_value
+from port.data.octave_types import RANGES, STRINGS, expand_range, numeric_dtype, struct_value
+from port.matfile import text_value
 from port.values import Handle, Value, cell
 
 
@@ -33,7 +34,7 @@ class _Reader:
         if node.id in self.seen:
             raise ValueError(f"the group {node.name} is linked more than once")
         self.seen.add(node.id)
-        if "OCTAVE_NEW_FORMAT" not in node.attrs:
+        if "OCTAVE_NEW_FORMAT" not in node.attrs and set(node) != {"type", "value"}:
             return self.members(node, depth + 1)
         kind, value = _text(node, "type"), _child(node, "value")
         if "OCTAVE_EMPTY_MATRIX" in node.attrs:
@@ -57,6 +58,8 @@ class _Reader:
             captured = self.members(_child(value, "symbol table"), depth + 1) if "symbol table" in value else {}
             return Handle(_text(value, "fcn" if "fcn" in value else "nm"), captured)
         dtype = numeric_dtype(kind)
+        if dtype == np.complex64:
+            raise limits.Unreadable("Octave loses the values of complex singles in HDF5. Save them with -v7 or -text")
         if "sparse" in kind:
             return self._sparse(value, dtype)
         return self._array(value).astype(dtype, copy=False)

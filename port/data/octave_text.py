@@ -11,9 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from port.data import limits
-from port.data.octave_types import RANGES, STRINGS, expand_range, numeric_dtype, struct_value, text_value
+from port.data.octave_types import RANGES, STRINGS, expand_range, numeric_dtype, struct_value
 from port.data.table import BULK_BYTES, parse_bulk
 from port.errors import InputError
+from port.matfile import text_value
 from port.values import Handle, Value, cell
 
 _KEYWORD = re.compile(rb"[#%]\s*(\w+):\s*(.*?)\s*")

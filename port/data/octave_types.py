@@ -44,16 +44,6 @@ def expand_range(base: float, limit: float, step: float, count: int | None = Non
     return values[np.newaxis]
 
 
-def text_value(codes: NDArray[np.uint8]) -> Value:
-    """A str for a row of UTF-8 bytes; any other char array has one character for each byte, as in Octave."""
-    if codes.shape == (0, 0) or codes.shape[:-1] == (1,):
-        try:
-            return codes.tobytes().decode()
-        except UnicodeDecodeError:
-            return codes.tobytes().decode("latin-1")
-    return codes.astype(np.uint32).view("U1")
-
-
 def struct_value(fields: dict[str, Value], shape: tuple[int, ...]) -> Value:
     """A struct array, from one cell array for each field."""
     if prod(shape) == 1:

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from port.data import limits
-from port.data.cells import is_gap, is_number
+from port.data.cells import fold, is_gap, is_number
 from port.data.layout import Layout, find_layout, split
 from port.errors import InputError
 from port.files import decode, shown
@@ -196,7 +196,7 @@ class _Reader:
         )
 
     def _sort_labels(self, place: int) -> list[str]:
-        """Renumber a text column in sorted order. Words that differ only in case are one label; letters are not."""
+        """Renumber a text column in sorted order. Words that differ only in case or spacing are one label; letters are not."""
         column = self.values[:, self.places.index(place)]
         texts = list(self.codes[place])
         found = column.astype(np.intp)
@@ -207,7 +207,7 @@ class _Reader:
             raise InputError(
                 f"{self.source}, row {self.line + 1}: the file seems to be cut off, in the label {last!r}."
             )
-        keys = [(text.casefold(), text if len(text) == 1 else "") for text in texts]
+        keys = [(fold(text), text if len(text) == 1 else "") for text in texts]
         commonest = {key: text for _, text, key in sorted(zip(counts.tolist(), texts, keys, strict=True))}
         order = {key: code for code, key in enumerate(sorted(commonest))}
         column[:] = np.array([order[key] for key in keys])[found]

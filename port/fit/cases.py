@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from port.data.cells import fold
 from port.data.columns import Columns, brief, flatten, is_matrix, list_variables
 from port.data.framing import Labels, join_variables, label_vector, match_class
 from port.data.loading import read_file
@@ -152,13 +153,13 @@ def _transposed(columns: Columns) -> Columns:
 def _readings(columns: Columns, model: Model, label: int | None) -> list[_Reading]:
     """Each way in which these columns could be the model's features, with or without labels."""
     origin, width = model.origin, columns.width
-    headings = {name.casefold() for name in columns.names}
-    if origin.named and columns.named and any(name.casefold() in headings for name in model.feature_names):
-        # Twin names can only be told apart by their places.
-        if len(headings) == width:
-            if label is None and origin.label_name.casefold() in headings:
-                label = columns.find([origin.label_name])[0]
-            return [_Reading(tuple(columns.find(model.feature_names)), label)]
+    headings = {fold(name) for name in columns.names}
+    # Twin names can only be told apart by their places.
+    by_name = origin.named and columns.named and len(headings) == width
+    if by_name and any(fold(name) in headings for name in model.feature_names):
+        if label is None and fold(origin.label_name) in headings:
+            label = columns.find([origin.label_name])[0]
+        return [_Reading(tuple(columns.find(model.feature_names)), label)]
     if width == origin.width and label in (None, origin.label_place):
         return [_Reading(tuple(origin.places), origin.label_place)]
 

@@ -1,0 +1,32 @@
+"""Read what `save -binary` writes. No library does, so Octave turns it into its text format."""
+
+import shutil
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from port.data.octave_text import parse_octave_text
+from port.errors import InputError
+from port.octave.job import Call, Job
+from port.octave.locate import OctaveUnavailable
+from port.octave.session import Session
+from port.values import Value
+
+_CONVERTER = Path(__file__).with_name("octport_convert.m")
+_TIMEOUT = 600
+
+
+def read_octave_binary(path: Path, source: str) -> dict[str, Value]:
+    with TemporaryDirectory(prefix="octport-") as name, Session() as session:
+        folder = Path(name)
+        shutil.copyfile(path, folder / "binary.mat")
+        try:
+            job = Job(Path(shutil.copy(_CONVERTER, folder)), [Call(returns=())], script=True, timeout=_TIMEOUT)
+            [outcome] = session.run(job)
+        except OctaveUnavailable as error:
+            raise OctaveUnavailable(
+                f"{source}: only Octave reads its binary format. A file saved with -v7 or -text needs none.\n{error}"
+            ) from None
+        if outcome.failure:
+            raise InputError(f"{source}: Octave could not read this file: {outcome.failure.message.rstrip('.')}.")
+        with (folder / "text.mat").open("rb") as text:
+            return parse_octave_text(text, source)
