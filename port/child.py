@@ -18,6 +18,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any
 
+TEMPORARY_PREFIX = "octport-tmp-"
 _GONE = object()
 
 
@@ -29,7 +30,7 @@ class Child:
     """Runs `python -m module`, which must call `serve`."""
 
     def __init__(self, module: str, environment: Mapping[str, str]) -> None:
-        self.folder = Path(tempfile.mkdtemp(prefix="octport-")).resolve()
+        self.folder = Path(tempfile.mkdtemp(prefix=TEMPORARY_PREFIX)).resolve()
         temporary = dict.fromkeys(["TMPDIR", "TEMP", "TMP"], str(self.folder))
         with (self.folder / "stderr").open("wb") as stderr:
             self._process = subprocess.Popen(

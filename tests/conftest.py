@@ -14,3 +14,11 @@ def octave():
 
     with Session() as session:
         yield session
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _own_cache(tmp_path_factory):
+    """No test reads or fills the user's real cache."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("OCTPORT_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
+        yield

@@ -79,7 +79,7 @@ class OutputResult:
     mismatches: list[Mismatch] = field(default_factory=list)  # the worst few; for excused labels, all
     passing_rtol: float | None = None  # the smallest rtol that would pass, where one would
     noise: Noise | None = None
-    reason: str = ""  # a sentence, for any verdict but match
+    reason: str = ""  # what the figures above do not say
 
 
 @dataclass(frozen=True, slots=True)
@@ -130,6 +130,7 @@ class CaseResult:
     data: dict[str, Value] = field(default_factory=dict)  # the fixture's variables that `roles` names
     # A case with `survey = true` is shown for information, and never changes the overall verdict.
     survey: bool = False
+    lines: dict[str, set[int]] = field(default_factory=dict)  # if asked for: the lines run in each Python file
     notes: list[str] = field(default_factory=list)
 
     @property

@@ -28,17 +28,22 @@ class Event(IntEnum):
 
 def write_job(job: Job, home: Path) -> None:
     pool: dict[int, tuple[int, Value]] = {}  # by identity, so that a grid sends its data once
+
+    def place(value: Value) -> int:
+        return pool.setdefault(id(value), (len(pool) + 1, value))[0]
+
     rows = []
     for call in job.calls:
         values = _script_arguments(call) if job.script else call.values
-        places = [pool.setdefault(id(value), (len(pool) + 1, value))[0] for value in values]
-        rows.append([call.shake, len(call.returns or ()), len(places), *places])
+        shared = place(call.globals) if call.globals else 0
+        rows.append([call.shake, len(call.returns or ()), shared, len(values), *map(place, values)])
     width = max(map(len, rows))
+    home_folder = [job.file.parent] if job.folder not in (None, job.file.parent) else []
     standins = [home / "no_shell"] * (not job.allow_shell) + [home / "probe"] * job.probe
     variables = {
-        "folder": str(job.file.parent),
+        "folder": str(job.folder or job.file.parent),
         "target": str(job.file) if job.script else job.file.stem,
-        "path": cell([str(folder) for folder in [*job.path, *standins]]),
+        "path": cell([str(folder) for folder in [*home_folder, *job.path, *standins]]),
         "answers": cell(job.answers),
         "pool": cell([value for _, value in pool.values()]),
         "calls": np.array([row + [0] * (width - len(row)) for row in rows], dtype=float),
@@ -83,13 +88,12 @@ def _failure(raw: dict[str, Value], root: Path) -> Failure:
         frames = [(parsing[3].strip("'"), parsing[2]), *frames]
         message = ": ".join(filter(None, [parsing[1], parsing[4].strip()]))
     message = " ".join(message.replace(INNER_PREFIX, "").replace(f"{root}/", "").split())
-    for file, line in frames:
-        wrapper = Path(file).with_name(INNER_PREFIX + Path(file).name).exists() if file else False
-        if Path(file).is_relative_to(root) and not wrapper:
-            return Failure(
-                message, Path(file).relative_to(root).as_posix().replace(INNER_PREFIX, ""), max(int(line), 0)
-            )
-    return Failure(message)
+    places = [
+        (Path(file).relative_to(root).as_posix().replace(INNER_PREFIX, ""), max(int(line), 0))
+        for file, line in frames
+        if Path(file).is_relative_to(root) and not Path(file).with_name(INNER_PREFIX + Path(file).name).exists()
+    ]
+    return Failure(message, *places[0], tuple(places[1:])) if places else Failure(message)
 
 
 def _read_log(outcome: Outcome, kinds: Value, sizes: Value, numbers: Value) -> None:

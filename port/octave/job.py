@@ -10,7 +10,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from port.values import Value
 
-Draw: TypeAlias = tuple[str, NDArray[np.float64]]
+MAX_PRINTED = 256 * 2**20  # bytes in one batch
+
+Draw: TypeAlias = tuple[str, NDArray[np.float64]]  # the generator, and what it gave in column order
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,15 +24,17 @@ class Call:
     returns: tuple[str, ...] | None = None  # None asks a script for every variable
     # Not 0: change the inputs in the last place, in a way that depends on this number. Needs `Job.probe`.
     shake: int = 0
+    globals: dict[str, Value] | None = None  # set before a function is called
 
 
 @dataclass(frozen=True)
 class Job:
-    """Calls of one file, made in one batch with the file's folder as the current one."""
+    """Calls of one file, made in one batch."""
 
     file: Path  # in a scratch copy
     calls: Sequence[Call]
     script: bool = False
+    folder: Path | None = None  # the current folder, if not the file's own
     path: Sequence[Path] = ()
     answers: Sequence[str] = ()  # for input()
     seed: int = 0  # every generator starts from this at each call
@@ -45,6 +49,7 @@ class Failure:
     message: str
     file: str = ""
     line: int = 0
+    callers: tuple[tuple[str, int], ...] = ()  # the files and lines that led there, innermost first
 
     def __str__(self) -> str:
         place = ", ".join(filter(None, [self.file, f"line {self.line}" if self.line else ""]))

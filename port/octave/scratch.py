@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TypeAlias
 
+from port.child import TEMPORARY_PREFIX
 from port.errors import InputError
 from port.files import decode, explained, shown
 
@@ -33,7 +34,7 @@ def _walk(root: Path) -> Iterator[tuple[Path, list[Path]]]:
             name
             for name in subfolders
             if name not in _LEFT_OUT
-            and not name.startswith((".", "octport-"))
+            and not name.startswith((".", TEMPORARY_PREFIX))
             # A link to a folder above would pull in everything around the user's own.
             and not Path(real).is_relative_to(os.path.realpath(Path(folder, name)))
         )
@@ -52,6 +53,12 @@ class Scratch:
     def __truediv__(self, original: Path) -> Path:
         """Where a path under `root` is in the copy."""
         return self.place / original.relative_to(self.root)
+
+    def original(self, copy: Path) -> Path:
+        """The user's own path for a path in the copy. Any other path comes back as it is."""
+        if copy in self._sources:
+            return self._sources[copy]
+        return self.root / copy.relative_to(self.place) if copy.is_relative_to(self.place) else copy
 
     def refresh(self, extra: dict[Path, Path] | None = None) -> None:
         """Copy what has changed on either side. `extra` maps further places in the copy to the files that go there."""

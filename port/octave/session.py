@@ -10,13 +10,12 @@ from port.child import Child, Stopped
 from port.errors import PortError
 from port.matfile import read_mat
 from port.octave.batch import read_answer, write_job
-from port.octave.job import Call, Failure, Job, Outcome
+from port.octave.job import MAX_PRINTED, Call, Failure, Job, Outcome
 from port.octave.locate import OctaveUnavailable, ensure_octave
 from port.octave.process import start_host
 from port.octave.standins import write_harness
 from port.values import Value
 
-MAX_PRINTED = 256 * 2**20
 _START_TIMEOUT = 120
 
 
@@ -53,6 +52,11 @@ class Session:
             self._ready()
         return self._about
 
+    @property
+    def folder(self) -> Path:
+        """A temporary folder that goes when this Octave does, even if Python is killed."""
+        return self._ready().folder
+
     def run(self, job: Job, root: Path | None = None) -> list[Outcome]:
         """One outcome for each call. Failures name files relative to `root`, by default the job's folder."""
         host = self._ready()
@@ -76,7 +80,7 @@ class Session:
     def eval(self, code: str, variables: Mapping[str, Value] | None = None, timeout: float = 120) -> Evaluated:
         """Run `code` as a script in an empty folder, and return all its variables."""
         variables = variables or {}
-        with tempfile.TemporaryDirectory(dir=self._ready().folder, ignore_cleanup_errors=True) as folder:
+        with tempfile.TemporaryDirectory(dir=self.folder, ignore_cleanup_errors=True) as folder:
             file = Path(folder, "octport_script.m")
             file.write_text(code, encoding="utf-8")
             call = Call(tuple(variables), tuple(variables.values()))

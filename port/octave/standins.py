@@ -30,7 +30,7 @@ _FOLDERS = {
         "property": "get set",
         "hist": "hist",
         "input": "input",
-        "interactive": "ginput keyboard menu yes_or_no",
+        "interactive": "ginput keyboard menu scanf yes_or_no",
         "exit": "exit quit",
         "fclose": "fclose",
         "random": "rand randn randperm",

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from math import prod
-from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-Draw: TypeAlias = tuple[str, NDArray[np.float64]]
+from port.octave.job import Draw
+
 _tape: ContextVar[deque[Draw] | None] = ContextVar("tape", default=None)
 
 

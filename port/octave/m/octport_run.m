@@ -6,12 +6,13 @@ function octport_run ()
   streams = divert ();
   unwind_protect
     octport_state ('streams', streams);
+    octport_state ('printed', fullfile (home, 'printed'));
     folders = octport_unpack (job.path);
     if ~isempty (folders)
       addpath (folders{:});
     end
     cd (octport_unpack (job.folder));
-    answer = run_calls (job, fullfile (home, 'printed'));
+    answer = run_calls (job);
   unwind_protect_cleanup
     restore (streams);
     cd (home);
@@ -26,7 +27,7 @@ function octport_run ()
   save ('-v6', 'answer.mat', '-struct', 'answer');
 end
 
-function answer = run_calls (job, printed)
+function answer = run_calls (job)
   target = octport_unpack (job.target);
   pool = octport_unpack (job.pool);
   answers = octport_unpack (job.answers);
@@ -38,9 +39,10 @@ function answer = run_calls (job, printed)
   octport_state ('answers', {});
   drawn = true;
   for k = 1:count
-    % A row is: the shake, the number of outputs, the number of arguments, and the arguments' places in the pool.
+    % A row is: the shake, the number of outputs, the place of the globals in the pool (or 0),
+    % the number of arguments, and their places.
     call = job.calls(k, :);
-    inputs = pool(call(4:3 + call(3)));
+    inputs = pool(call(5:4 + call(4)));
     if drawn
       seed_generators (job.seed);
     end
@@ -48,6 +50,10 @@ function answer = run_calls (job, printed)
       octport_state ('shake', call(1));
       octport_state ('answers', answers);
       octport_state ('kept', struct ());
+      inputs = octport_shake (inputs);
+    end
+    if call(3) > 0
+      set_globals (pool{call(3)});
     end
     try
       if job.script
@@ -70,8 +76,7 @@ function answer = run_calls (job, printed)
       kept{k} = octport_state ('kept');
     end
     if job.printed
-      fflush (stdout);
-      ends(k) = stat (printed).size;
+      ends(k) = octport_position ()(2);
     end
   end
   answer = struct ('ends', ends);
@@ -112,6 +117,12 @@ function variables = run_script (file, inputs, wanted)
   variables = struct ();
   for k = 1:numel (names)
     variables.(names{k}) = evalin ('base', names{k});
+  end
+end
+
+function set_globals (octport_values)
+  for [octport_value, octport_name] = octport_values
+    eval (['global ', octport_name, '; ', octport_name, ' = octport_value;']);
   end
 end
 
