@@ -8,7 +8,6 @@ import os
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -64,38 +63,49 @@ def ours(X: Any, y: Any, members: list[str]) -> Accuracies:
     return {name: score.split_accuracies.tolist() for name, score in scores.items()}
 
 
-def _compare(work: str, we: Callable[[], Accuracies], they: Callable[[], Accuracies], repeats: int) -> "Row":
-    from measure import Row, best_time
+def _row(work: str, times: list[float], found: list[Accuracies]) -> "Row":
+    from measure import Row
 
-    found: list[Accuracies] = []
-    times = [best_time(lambda side=side: found.append(side()), repeats) for side in (we, they)]
     if any(each != found[0] for each in found):
         raise AssertionError(f"{work}: the accuracies differ.")
     return Row(work, "cross_validate(n_jobs=-1) for each model", *times, goal=2)
 
 
+def _in_process(name: str, X: Any, y: Any, members: list[str], repeats: int) -> "Row":
+    from measure import best_time
+
+    found: list[Accuracies] = []
+    times = [best_time(lambda side=side: found.append(side(X, y, members)), repeats) for side in (ours, peer)]
+    return _row(f"`run_study`, 11 models, 10-fold, {name}", times, found)
+
+
 def _whole_process(members: list[str], repeats: int) -> "Row":
     import tomli_w
+    from measure import best_time
 
+    found: list[Accuracies] = []
     with tempfile.TemporaryDirectory() as folder:
         study, report = Path(folder, "study.toml"), Path(folder, "study.json")
         study.write_text(tomli_w.dumps(declaration(members) | {"data": {"dataset": "breast_cancer"}}))
+        caches: list[str] = []
 
-        def we() -> Accuracies:
-            with tempfile.TemporaryDirectory() as empty_cache:
-                command = [sys.executable, "-m", "port", "study", str(study), "--json", str(report)]
-                subprocess.run(
-                    command, check=True, capture_output=True, env=os.environ | {"OCTPORT_CACHE_DIR": empty_cache}
-                )
-            scores = json.loads(report.read_text())["evaluations"]["kfold"]["scores"]
-            return {name: score["split_accuracies"] for name, score in scores.items()}
+        def python(*arguments: str) -> bytes:
+            environment = os.environ | {"OCTPORT_CACHE_DIR": caches[-1]}
+            return subprocess.run([sys.executable, *arguments], check=True, capture_output=True, env=environment).stdout
 
-        def they() -> Accuracies:
-            return json.loads(
-                subprocess.run([sys.executable, __file__, *members], check=True, capture_output=True).stdout
-            )
+        def from_an_empty_cache() -> None:
+            caches.append(tempfile.mkdtemp(dir=folder))
+            python("-m", "port", "study", str(study))
 
-        return _compare("`octport study --json`, 11 models, 10-fold, breast cancer, whole process", we, they, repeats)
+        times = [
+            best_time(from_an_empty_cache, repeats),
+            best_time(lambda: found.append(json.loads(python(__file__, *members))), repeats),
+        ]
+        # The timed run's own fits, read back in full precision.
+        python("-m", "port", "study", str(study), "--json", str(report))
+        scores = json.loads(report.read_text())["evaluations"]["kfold"]["scores"]
+        found.append({name: score["split_accuracies"] for name, score in scores.items()})
+    return _row("`octport study`, 11 models, 10-fold, breast cancer, whole process", times, found)
 
 
 def run(quick: bool) -> "list[Row]":
@@ -110,11 +120,10 @@ def run(quick: bool) -> "list[Row]":
             ("synthetic 3,000×20", make_classification(3000, 20, random_state=SEED), usual),
         ]
     repeats = 1 if quick else 2
-    rows = [_whole_process(usual, repeats)]
-    for name, (X, y), members in works:
-        sides = (lambda side=side, given=(X, y, members): side(*given) for side in (ours, peer))
-        rows.append(_compare(f"`run_study`, 11 models, 10-fold, {name}", *sides, repeats))
-    return rows
+    return [
+        _whole_process(usual, repeats),
+        *(_in_process(name, *data, members, repeats) for name, data, members in works),
+    ]
 
 
 if __name__ == "__main__":

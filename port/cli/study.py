@@ -1,5 +1,6 @@
 """`octport study`."""
 
+import gc
 import shlex
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -34,8 +35,12 @@ def command(file: str | None, json: Path | None, reports: Sequence[Path], **opti
     FILE is a study file (.toml), a data file, or the name of a bundled study: default, breast_cancer, iris,
     perceptron, versicolor, cwa or boosting. With no FILE, the default study runs.
     """
+    # Loading scikit-learn makes a great many objects and no garbage. Walking them costs a fifth of a short run.
+    gc.disable()
     from port.study import run_study
 
+    gc.freeze()
+    gc.enable()
     with _progress() as progress:
         # Only the reports show what each model learned, which can cost one more fit.
         result = run_study(file, refit=bool(json or reports), progress=progress, **options)

@@ -57,8 +57,9 @@ def document(result: StudyResult) -> Document:
     tied = sum(score.against_best.within_chance for score in first.scores.values() if score.against_best)
     headline = f"{first.best} is {with_interval(best)} accurate"
     if rivals := len(first.scores) - 1:
-        verb = "is" if tied < 2 else "are"
-        headline += f", and {tied or 'none'} of {plural(rivals, 'other model')} {verb} within chance of it"
+        count = "every other model" if tied == rivals else f"{tied or 'none'} of the other models"
+        verb = "is" if tied in (0, 1, rivals) else "are"
+        headline += f", and {count} {verb} within chance of it"
     highlights = {
         "best accuracy": percent(best.accuracy),
         "majority class": percent(first.baseline.accuracy),

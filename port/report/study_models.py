@@ -5,15 +5,30 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from port.report.document import Badge, Bar, Block, Bullets, Code, Columns, Facts, Paragraph, Section, Table, Text, Tree
+from port.report.document import (
+    Badge,
+    Bar,
+    Block,
+    Bullets,
+    Code,
+    Columns,
+    Facts,
+    Listing,
+    Paragraph,
+    Section,
+    Table,
+    Text,
+    Tree,
+)
 from port.report.figures import confusion_table, roc_chart
 from port.report.study_ranking import listed, rate, with_interval
+from port.report.terminal import outline
 from port.report.wording import capped, number, plural, sentences
-from port.study.result import DataSummary, Floats, Learned, ModelResult, Node, Score, StudyResult
+from port.study.result import MAX_TREE_DEPTH, DataSummary, Floats, Learned, ModelResult, Node, Score, StudyResult
 
 _MAX_ROWS = 30
 _MAX_CLASSES = 10
-_MAX_LEAVES = 16
+_MAX_LEAVES = 8  # as many as fit across a page
 
 
 def model_sections(result: StudyResult) -> list[Block]:
@@ -85,8 +100,11 @@ def _learned(learned: Learned, data: DataSummary) -> Iterator[Block]:
         )
         yield Table(["feature", *headers], rows, "Means and variances by class", sentences(scaled, cut, more))
     if learned.tree:
-        depth = max(depth for depth in range(1, 8) if _leaves(learned.tree, depth) <= _MAX_LEAVES)
-        yield _tree(learned.tree, data.classes, depth)
+        depth = max(depth for depth in range(MAX_TREE_DEPTH + 1) if _leaves(learned.tree, depth) <= _MAX_LEAVES)
+        drawn, whole = (_tree(learned.tree, data.classes, levels) for levels in (depth, MAX_TREE_DEPTH))
+        yield drawn
+        if drawn != whole:
+            yield Section("More of the tree", [Listing("", "\n".join(outline(whole)), first_line=None)], folded=True)
         if scaled:
             yield Paragraph(scaled)
     if learned.importances is not None:
@@ -128,7 +146,5 @@ def _tree(node: Node, classes: Sequence[str], depth: int, edge: str = "") -> Tre
         ]
         return Tree(f"{node.feature} ≤ {number(node.threshold or 0.0, 4)}", rows, below, edge)
     likeliest = [index for index in np.argsort(-node.probabilities, kind="stable")[:3] if node.probabilities[index]]
-    shares = ", ".join(f"{classes[index]} {node.probabilities[index]:.1%}" for index in likeliest)
-    return Tree(
-        classes[likeliest[0]] if node.feature is None else "more splits, not drawn", f"{rows}: {shares}", (), edge
-    )
+    shares = ", ".join(f"{classes[index]} {100 * node.probabilities[index]:.3g}%" for index in likeliest)
+    return Tree(classes[likeliest[0]] if node.feature is None else "more splits", f"{rows}: {shares}", (), edge)

@@ -105,9 +105,7 @@ def evaluation_blocks(evaluation: Evaluation, result: StudyResult) -> list[Block
     figures: list[Block] = []
     if curves:
         about = f"For class {classes[1]}." if len(classes) == 2 else "The mean of each class against the rest."
-        more = f" The first {_MAX_CURVES} models are shown. Each model's card has its own." * (
-            len(curves) > _MAX_CURVES
-        )
+        more = f" These are the first {_MAX_CURVES} models. Each has its own below." * (len(curves) > _MAX_CURVES)
         figures.append(roc_chart(dict(list(curves.items())[:_MAX_CURVES]), "ROC", about + more))
     # Ensembles with the same members share a table.
     ensembles: dict[tuple[str, ...], list[str]] = {}

@@ -9,6 +9,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+from sklearn.base import RegressorMixin
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.ensemble import StackingClassifier
 from sklearn.linear_model import LogisticRegression
@@ -185,6 +186,8 @@ def _construct(make: Any, params: dict[str, Any], seed: int, search: Mapping[str
         raise InputError(f"could not be made: {type(error).__name__}: {error}") from error
     if not (hasattr(estimator, "fit") and hasattr(estimator, "predict")):
         raise InputError(f"{type(estimator).__name__} is not a classifier: it needs `fit` and `predict`.")
+    if isinstance(estimator, RegressorMixin):
+        raise InputError(f"{type(estimator).__name__} is not a classifier: it predicts quantities.")
     return estimator
 
 

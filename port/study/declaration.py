@@ -63,7 +63,7 @@ class Model(Declared):
     params: dict[str, Any] = Field(default_factory=dict)
     scale: Annotated[Literal["standard", "minmax", "none"] | None, BeforeValidator(_scaling)] = None
     search: dict[str, Annotated[list[Any], Field(min_length=1)]] = Field(default_factory=dict)
-    search_folds: int = Field(5, ge=2, le=100)
+    search_folds: int = Field(default=5, ge=2, le=100)
     calibrate: bool = False
     members: list[str] = Field(default_factory=list)
     timeout: Seconds | None = None
@@ -71,11 +71,11 @@ class Model(Declared):
 
 class Study(Declared):
     title: str = ""
-    seed: int = Field(0, ge=0, lt=2**32)
-    confidence: float = Field(0.95, ge=0.5, lt=1)
+    seed: int = Field(default=0, ge=0, lt=2**32)
+    confidence: float = Field(default=0.95, ge=0.5, lt=1)
     timeout: Seconds = 600
     data: Data | None = None
-    models: dict[str, Model] | None = Field(None, min_length=1, max_length=MAX_MODELS)
+    models: dict[str, Model] | None = Field(default=None, min_length=1, max_length=MAX_MODELS)
     evaluate: Evaluate | None = None
 
     @field_validator("evaluate")

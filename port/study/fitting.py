@@ -13,6 +13,7 @@ import cloudpickle
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
+from sklearn.ensemble import BaggingClassifier, RandomForestClassifier
 from sklearn.pipeline import Pipeline
 from sklearn.utils.metaestimators import available_if
 
@@ -21,6 +22,8 @@ from port.study.result import Floats
 from port.study.splits import Rows, Split, digest
 
 _METHODS = ("predict", "predict_proba", "decision_function")
+# Their `predict` would run every tree a second time.
+_PREDICT_THE_LIKELIEST = (RandomForestClassifier, BaggingClassifier)
 
 
 @dataclass(frozen=True)
@@ -139,6 +142,9 @@ def _fit(estimator: Any, X: Floats, y: Rows) -> Any:
 
 def _outputs(fitted: Any, X: Floats, classes: int) -> dict[str, NDArray[Any]]:
     """Labels, and the first kind of score that the model has."""
+    if type(fitted) in _PREDICT_THE_LIKELIEST:
+        probabilities = fitted.predict_proba(X)
+        return {"predict": fitted.classes_[probabilities.argmax(axis=1)], "predict_proba": probabilities}
     methods = [method for method in _METHODS if hasattr(fitted, method)][:2]
     outputs = {method: np.asarray(getattr(fitted, method)(X)) for method in methods}
     labels = outputs["predict"].ravel()

@@ -12,9 +12,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 from port.data import Dataset
 from port.study.fitting import innermost
-from port.study.result import Floats, Learned, Node
-
-MAX_TREE_DEPTH = 6
+from port.study.result import MAX_TREE_DEPTH, Floats, Learned, Node
 
 
 class Relabelled:

@@ -25,6 +25,7 @@ _LIBRARIES = {
     "catboost": ["catboost"],
 }
 _OPTIONAL = {"xgboost", "lightgbm", "catboost"}
+_CONNECT_SECONDS = 10
 
 # Workers that were slow to start wait here for this process's next batch or study.
 _idle: SimpleQueue[Worker] = SimpleQueue()
@@ -93,7 +94,7 @@ def dask_pool(data: Shared, address: str, used: Sequence[str]) -> Iterator[Pool]
     from distributed import Client
 
     try:
-        client = Client(address, timeout=10, set_as_default=False)
+        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise PortError(f"Could not reach a Dask scheduler at {address}: {error}") from None
     with client:

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from port.errors import Exit
 
 BASELINE = "majority class"
+MAX_TREE_DEPTH = 6
 
 Floats = NDArray[np.float64]
 Status = Literal["ok", "failed", "timed out"]

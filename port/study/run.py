@@ -67,8 +67,8 @@ def run_study(
     limits = {name: timeout or model.timeout or declared.timeout for name, model in models.items()}
     schedule = Schedule(contenders, limits | {BASELINE: np.inf}, store)
     competing = [name for name in contenders if name != BASELINE]
-    for scheme, some in splits.items():
-        for name in competing if scheme == "permutation" else contenders:
+    for scheme_name, some in splits.items():
+        for name in competing if scheme_name == "permutation" else contenders:
             schedule.add(name, some)
     for name in competing:
         schedule.add(name, kept)

@@ -33,8 +33,8 @@ class Scheme(Declared):
 
 
 class Holdout(Scheme):
-    test_size: float = Field(0.3, gt=0, lt=1)
-    validation_size: float = Field(0.0, ge=0, lt=1)
+    test_size: float = Field(default=0.3, gt=0, lt=1)
+    validation_size: float = Field(default=0.0, ge=0, lt=1)
     stratify: bool = True
 
     @model_validator(mode="after")
@@ -70,8 +70,8 @@ class Holdout(Scheme):
 class Folds(Scheme):
     spread = "folds"
 
-    folds: int = Field(10, ge=2, le=1000)
-    repeats: int = Field(1, ge=1, le=100)
+    folds: int = Field(default=10, ge=2, le=1000)
+    repeats: int = Field(default=1, ge=1, le=100)
     stratify: bool = True
 
     def title(self) -> str:
@@ -100,7 +100,7 @@ class LeaveOneOut(Scheme):
 class Jackknife(Scheme):
     spread = "jackknife"
 
-    groups: int | None = Field(None, ge=2, le=1000)
+    groups: int | None = Field(default=None, ge=2, le=1000)
 
     def title(self) -> str:
         return f"Jackknife, leaving out each of {self.groups} groups" if self.groups else "Jackknife"
@@ -114,7 +114,7 @@ class Jackknife(Scheme):
 class Bootstrap(Scheme):
     spread = "percentile"
 
-    rounds: int = Field(100, ge=2, le=10_000)
+    rounds: int = Field(default=100, ge=2, le=10_000)
 
     def title(self) -> str:
         return f"Out-of-bag bootstrap, {self.rounds:,} rounds"
@@ -136,11 +136,11 @@ class Bootstrap(Scheme):
 
 
 class Permutation(Scheme):
-    permutations: int = Field(100, ge=1, le=10_000)
-    folds: int = Field(5, ge=2, le=100)
+    permutations: int = Field(default=100, ge=1, le=10_000)
+    folds: int = Field(default=5, ge=2, le=100)
 
     def title(self) -> str:
-        return f"Permutation test, {self.permutations:,} shuffles of the labels, {self.folds}-fold"
+        return f"Permutation test, {self.permutations:,} shuffle{'s' * (self.permutations > 1)}, {self.folds}-fold"
 
     def fewest(self) -> int:
         return self.folds

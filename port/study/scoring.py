@@ -12,9 +12,9 @@ from port.study.splits import Rows, Split
 
 _INTERVALS = {
     "rows": "Wilson",
-    "folds": "corrected resampled t",
-    "jackknife": "jackknife t",
-    "percentile": "bootstrap percentile",
+    "folds": "corrected resampled t, or Wilson where that is wider",
+    "jackknife": "jackknife t, or Wilson where that is wider",
+    "percentile": "bootstrap percentile, or Wilson where that is wider",
 }
 
 
@@ -86,15 +86,19 @@ class Scorer:
         )
 
     def _uncertainty(self, accuracies: Floats) -> tuple[tuple[float, float], float | None]:
+        """The interval and the standard error."""
         spread = self._scheme.spread
-        # The same accuracy on every split, such as 100%, does not make it certain.
-        if spread == "rows" or not statistics.varies(accuracies):
-            return statistics.wilson_interval(accuracies.mean(), self._rows, self._confidence), None
+        wilson = statistics.wilson_interval(accuracies.mean(), self._rows, self._confidence)
+        if spread == "rows":
+            return wilson, None
         if spread == "percentile":
-            return statistics.percentile_interval(accuracies, self._confidence), float(accuracies.std(ddof=1))
-        overlap = self._overlap if spread == "folds" else 0.0
-        interval = statistics.t_interval(accuracies, overlap, self._confidence)
-        return interval, statistics.standard_error(accuracies, overlap)
+            interval, error = statistics.percentile_interval(accuracies, self._confidence), accuracies.std(ddof=1)
+        else:
+            overlap = self._overlap if spread == "folds" else 0.0
+            interval = statistics.t_interval(accuracies, overlap, self._confidence)
+            error = statistics.standard_error(accuracies, overlap)
+        # Splits that happen to agree, as they do near 100%, cannot make it surer than the number of rows allows.
+        return max(interval, wilson, key=lambda ends: ends[1] - ends[0]), float(error)
 
     def _ranked(self, answers: list[Answer]) -> list[tuple[Rows, Floats]]:
         """Labels and scores for a ROC: split by split where each holds every class, and otherwise pooled."""

@@ -1,6 +1,6 @@
-"""Remember two things that scikit-learn works out again for every tree of an ensemble.
+"""Remember three things that scikit-learn works out again for every tree of an ensemble.
 
-On a few hundred rows they take longer than growing the trees. Both depend on their argument alone, so no number
+On a few hundred rows they take as long as growing the trees. Each depends on its argument alone, so no number
 changes. Only a study's own worker processes are touched.
 """
 
@@ -11,14 +11,18 @@ from typing import Any
 
 import numpy as np
 from sklearn.base import BaseEstimator
+from sklearn.tree import DecisionTreeClassifier
+from sklearn.utils import validation
 
 
 def take_shortcuts() -> None:
     """These names are private to scikit-learn. A release that lacks one is only slower."""
     if names := getattr(BaseEstimator, "_get_param_names", None):
-        remembered = cache(names.__func__)
+        remembered: Any = cache(names.__func__)
         BaseEstimator._get_param_names = classmethod(lambda cls: list(remembered(cls)))
-    trees: Any = import_module(import_module("sklearn.tree").DecisionTreeClassifier.__module__)
+    if is_frame := getattr(validation, "_nw_into_df_or_series", None):
+        validation._nw_into_df_or_series = lambda value: type(value) is not np.ndarray and is_frame(value)
+    trees: Any = import_module(DecisionTreeClassifier.__module__)
     if check := getattr(trees, "check_classification_targets", None):
         trees.check_classification_targets = _unless_just_passed(check)
 

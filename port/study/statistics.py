@@ -40,10 +40,6 @@ def _within_unit(centre: float, width: float) -> tuple[float, float]:
     return max(0.0, float(centre - width)), min(1.0, float(centre + width))
 
 
-def varies(scores: Floats) -> bool:
-    return bool(np.ptp(scores) > _ROUNDING)
-
-
 def mcnemar(first: NDArray[np.bool_], second: NDArray[np.bool_]) -> float:
     """The exact two-sided p-value, from whether each of two models was right on each row."""
     return _sign_test(int(np.sum(first & ~second)), int(np.sum(second & ~first)))
@@ -52,7 +48,7 @@ def mcnemar(first: NDArray[np.bool_], second: NDArray[np.bool_]) -> float:
 def corrected_t_test(first: Floats, second: Floats, overlap: float) -> float:
     """The two-sided p-value, from two models' accuracies on the same splits."""
     differences = first - second
-    if not varies(differences):
+    if np.ptp(differences) <= _ROUNDING:
         # t would be infinite, or 0/0. Two folds that happen to agree are not certainty.
         return _sign_test(len(differences) if abs(differences[0]) > _ROUNDING else 0, 0)
     t = differences.mean() / standard_error(differences, overlap)

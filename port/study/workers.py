@@ -4,6 +4,7 @@ A pool cannot stop one task that hangs in compiled code, nor tell which task cra
 process of its own with one batch in hand. On a Dask cluster, each of Dask's threads drives such a worker.
 """
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -11,6 +12,7 @@ import sys
 import threading
 import time
 import traceback
+from contextlib import suppress
 from dataclasses import dataclass, field
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -99,7 +101,10 @@ class Worker:
 
     def kill(self) -> None:
         if self.alive:
-            psutil.Process(self._process.pid).kill()
+            process = psutil.Process(self._process.pid)
+            for each in [*process.children(recursive=True), process]:
+                with suppress(psutil.NoSuchProcess):
+                    each.kill()
             self._process.join()
 
 
@@ -109,6 +114,7 @@ def _serve(pipe: Connection, parent: int) -> None:
     # There is a worker on each core already. The variable reaches libraries that load later.
     os.environ["OMP_NUM_THREADS"] = "1"
     take_shortcuts()
+    gc.freeze()  # or each collection would walk, and so copy, all that the libraries hold
     with threadpool_limits(1), parallel_config(backend="sequential"):
         while True:
             try:
@@ -137,14 +143,12 @@ def _end_with(parent: int) -> None:
 
 def _describe(error: BaseException) -> str:
     """The error, and the last line of the user's own code that led to it."""
-    libraries = (sys.prefix, sys.base_prefix, str(Path(__file__).parent.parent))
-    own = [
-        frame
-        for frame in traceback.extract_tb(error.__traceback__)
-        if frame.filename.endswith(".py") and "-packages" not in frame.filename
-        if not frame.filename.startswith(libraries)
-    ]
-    place = f" ({Path(own[-1].filename).name}, line {own[-1].lineno})" if own else ""
+    libraries = (sys.base_prefix, str(Path(__file__).parent.parent), "<frozen")
+    place = ""
+    for frame in traceback.extract_tb(error.__traceback__):
+        file = frame.filename  # code that cloudpickle sent by value may have lost its file's name
+        if not (file.startswith(libraries) or "-packages" in file or file.endswith(".pyx")):
+            place = f" (line {frame.lineno}, in {frame.name})"
     lines = str(error).strip().splitlines() or [""]
     # A failed search quotes a whole traceback, which ends in the cause.
     text = " ".join(lines) if len(lines) < 4 else f"{lines[0]} {lines[-1]}"
