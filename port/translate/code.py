@@ -48,6 +48,8 @@ class Py:
     escapes: bool = False  # a literal that Octave's source had in double quotes
     spread: bool = False  # the code is a list of any number of values, as `c{:}` gives
     size_of: "Py | None" = None  # the value is `size(...)` of this one
+    truth: "Py | None" = None  # shorter code for the test that `if` makes of this value
+    opposite: "Py | None" = None  # code for `not` of this bool
 
     def __str__(self) -> str:
         return f"*{self.atom}" if self.spread else self.code

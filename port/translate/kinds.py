@@ -42,14 +42,17 @@ class Kind:
     cols: Size = None
     real: bool = False  # never complex
     whole: bool = False  # a scalar that is a Python int
-    numpy: bool = False  # a scalar that is a NumPy number, so dividing by zero gives Inf as in Octave
+    numpy: bool = False  # if a scalar, then a NumPy number, so dividing by zero gives Inf as in Octave
     low: float = -math.inf  # no element is smaller (NaN aside)
     high: Size = None  # a whole scalar is no larger than this
     equals: Size = None  # a whole scalar is exactly this
     text: str | None = None  # a text is exactly this
-    filled: bool = False  # data that the caller gave, or its size: dividing by it may raise if it is empty
+    # Data by design, or its size. Not a proof: it only picks code that raises for an empty or 1×1 surprise.
+    filled: bool = False
     like: frozenset[str] | None = None  # has the shape that these parameters broadcast to
-    members: tuple[tuple[str, "Kind"], ...] = ()  # a struct's fields; under "" a cell's items or a handle's outputs
+    members: tuple[
+        tuple[str, "Kind"], ...
+    ] = ()  # a struct's fields; a cell's items, as ""; a handle's outputs, from "0"
     expected: "Kind | None" = None  # what the recording suggests; true only after a guard
 
     def but(self, **changes: Any) -> "Kind":
@@ -106,6 +109,7 @@ class Kind:
 
 
 ANY = Kind()
+UNSEEN = Kind(expected=ANY)  # nothing is known, and nothing speaks against what another path suggests
 NOTHING = Kind(form=Form.SCALAR)  # what a call without outputs gives
 NUMBER = Kind(Class.DOUBLE, Form.SCALAR, 1, 1, real=True)  # a Python int or float, or a np.float64
 FLOAT = NUMBER.but(numpy=True)  # a np.float64
@@ -151,9 +155,9 @@ def broadcast(*kinds: Kind, cls: Class = Class.DOUBLE) -> Kind:
         _stretched([kind.rows for kind in shaped]),
         _stretched([kind.cols for kind in shaped]),
         real=logical or all(kind.real for kind in kinds),
-        numpy=not shaped,
+        numpy=Form.ARRAY not in forms,
         low=0 if logical else -math.inf,
-        filled=bool(shaped) and all(kind.filled for kind in shaped),
+        filled=any(kind.filled for kind in shaped),
         like=frozenset().union(*likes) if shaped and len(likes) == len(shaped) else None,
     )
 
@@ -169,15 +173,16 @@ def join(a: Kind, b: Kind) -> Kind:
     if a == b:
         return a
     if a.cls is not b.cls or a.cls is None:
-        both = join(a.expected or a, b.expected or b) if a.expected or b.expected else ANY
-        return Kind(expected=both) if both.cls else ANY
+        if UNSEEN in (a, b):
+            return doubted(b if a == UNSEEN else a)
+        return doubted(join(a.expected or a, b.expected or b)) if a.expected or b.expected else ANY
 
     def same(name: str) -> Any:
         return getattr(a, name) if getattr(a, name) == getattr(b, name) else None
 
     flat = a.is_numeric and b.is_numeric
     form = same("form") or (Form.FLAT if flat else Form.ANY)
-    theirs = dict(b.members)
+    ours, theirs = dict(a.members), dict(b.members)
     return Kind(
         a.cls,
         form,
@@ -192,5 +197,28 @@ def join(a: Kind, b: Kind) -> Kind:
         text=same("text"),
         filled=a.filled and b.filled,
         like=same("like"),
-        members=tuple((name, join(kind, theirs[name])) for name, kind in a.members if name in theirs),
+        members=tuple((name, join(ours.get(name, UNSEEN), theirs.get(name, UNSEEN))) for name in ours | theirs),
     )
+
+
+def portable(kind: Kind, depth: int = 3) -> Kind:
+    """The facts that still hold in another function, where the names of sizes mean nothing. There are finitely many."""
+    return kind.but(
+        rows=1 if kind.rows == 1 else None,
+        cols=1 if kind.cols == 1 else None,
+        low=1 if kind.low >= 1 else 0 if kind.low >= 0 else -math.inf,
+        high=None,
+        equals=None,
+        text=None,
+        like=None,
+        members=tuple((name, portable(member, depth - 1)) for name, member in kind.members if depth),
+        expected=portable(kind.expected, depth) if kind.expected else None,
+    )
+
+
+def doubted(kind: Kind) -> Kind:
+    """Nothing proven, and this kind expected."""
+    if kind.cls is None:
+        return kind if kind.expected else ANY
+    kind = portable(kind)
+    return Kind(expected=kind.but(members=tuple((name, doubted(member)) for name, member in kind.members)))

@@ -1,7 +1,8 @@
 """The built-ins that make and measure shapes. They carry the named sizes that prove an index to be in range."""
 
 from port.translate.code import Binds, Py, apply, infix, literal, several
-from port.translate.kinds import BOOL, COUNT, NUMBER, NUMERIC, ROW, Form, Kind, array, count
+from port.translate.kinds import BOOL, COUNT, MATRIX, NUMBER, ROW, Form, Kind, array, count
+from port.translate.operators import binary
 from port.translate.table import Call, builtin
 
 
@@ -53,9 +54,16 @@ def _length(call: Call) -> Py | None:
 def _isempty(call: Call) -> Py | None:
     match call.args:
         case [value] if value.kind.is_text:
-            return Py(f"not {value.within(Binds.NOT)}", BOOL, Binds.NOT)
+            return Py(
+                f"not {value.within(Binds.NOT)}",
+                BOOL,
+                Binds.NOT,
+                opposite=infix(value, "!=", literal(""), Binds.COMPARISON, BOOL),
+            )
         case [value] if value.kind.form is Form.ARRAY:
-            return infix(numel(value), "==", literal(0), Binds.COMPARISON, BOOL)
+            return binary("==", numel(value), literal(0))
+        case [value] if value.kind.is_scalar and value.is_simple:
+            return literal(False)
     return None
 
 
@@ -95,11 +103,10 @@ def _filled(call: Call) -> Py | None:
     if not call.args:
         return literal(value)
     if shape := shape_argument(call.args):
-        return apply(f"np.{call.name}", shape[0], kind=shape[1].but(low=value))
+        return apply(f"np.{call.name}", shape[0], kind=shape[1].but(low=value, filled=True))
     sizes = call.args[0]
     if len(call.args) == 1 and (sizes.kind.is_scalar or (sizes.kind.is_row and sizes.kind.cols == 2)):
-        like = sizes.size_of.kind.like if sizes.size_of else None
-        return call.helper(NUMERIC.but(low=value, like=like))
+        return call.helper(MATRIX.but(low=value, filled=True))
     if all(kind.is_numeric for kind in call.kinds):
         return call.helper(NUMBER.but(form=Form.ANY, rows=None, cols=None))
     return None

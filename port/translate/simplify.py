@@ -1,0 +1,195 @@
+"""The first pass: rewrite a block so that every variable is assigned in plain sight.
+
+Commands become calls, `x += 1` becomes `x = x + 1`, `load file` assigns its variables, a script that is called takes
+the place of the call, and `eval` and `inline` become the code in their text.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import PurePosixPath
+from typing import Any, Protocol
+
+from port.syntax import ParseError, nodes, parse, parse_expression, rebuild
+from port.translate.names import identifier
+from port.translate.usage import assigned_in, names_in, within
+
+# Calls that this pass writes. No Octave source can spell their names.
+LOAD_VARIABLES = "load-variables"
+EXPECT_TEXT = "expect-text"
+REFUSE = "refuse-because"
+
+_NOT_ARGUMENTS_OF_INLINE = frozenset(["e", "i", "j", "pi", "eps", "Inf", "inf", "NaN", "nan"])
+_DEEPEST_EXPANSION = 8
+
+
+class Surroundings(Protocol):
+    def script(self, name: str) -> nodes.File | None: ...
+
+    def is_function(self, name: str) -> bool: ...
+
+    def variables_in(self, file: str) -> list[str] | None:
+        """The names in a data file: none for a plain table, and None if the file cannot be read."""
+
+
+def _call(name: str, *args: nodes.Expression, at: nodes.Node) -> nodes.Index:
+    return nodes.Index(nodes.Name(name, line=at.line), args, line=at.line)
+
+
+def _moved(node: Any, line: int) -> Any:
+    """A copy that stands on this line."""
+    return replace(rebuild(node, lambda child: _moved(child, line)), line=line)
+
+
+@dataclass
+class Simplifier:
+    surroundings: Surroundings
+    evals: Mapping[int, Sequence[str]]
+    variables: set[str] = field(default_factory=set)
+    unassigned: set[str] = field(default_factory=set)
+    depth: int = 0
+
+    def run(self, block: nodes.Block, parameters: Sequence[str] = ()) -> nodes.Block:
+        self.variables = assigned_in(block).union(parameters)
+        bound = {node.name for node in within(block) if isinstance(node, nodes.Parameter)}
+        used = set().union(*map(names_in, block)) - self.variables - bound
+        self.unassigned = {name for name in used if not self.surroundings.is_function(name)}
+        return self.block(block)
+
+    def block(self, block: nodes.Block) -> nodes.Block:
+        return tuple(new for statement in block for new in self.statement(statement))
+
+    def statement(self, node: nodes.Statement) -> Sequence[nodes.Statement]:
+        where: dict[str, Any] = {"line": node.line, "comments": node.comments}
+        match node:
+            case nodes.Function():
+                return [node]
+            case nodes.Command(name, words, prints):
+                call = _call(name, *(nodes.String(word, line=node.line) for word in words), at=node)
+                return self.statement(nodes.ExpressionStatement(call, prints, **where))
+            case nodes.Assign([target], op, value) if op != "=":
+                combined = nodes.Binary(op[:-1], target, nodes.Paren(value), line=node.line)
+                return self.statement(replace(node, op="=", value=combined))
+            case nodes.Assign(_, _, nodes.AssignExpression([target], op, value)):
+                inner = nodes.Assign((target,), op, value, line=node.line)
+                return self.block((inner, replace(node, value=target)))
+            case nodes.ExpressionStatement(nodes.Name(name) | nodes.Index(nodes.Name(name)) as call):
+                args = call.args if isinstance(call, nodes.Index) else ()
+                if name not in self.variables and (expanded := self._expand(node, name, args)) is not None:
+                    note = [nodes.Comment(text, line=node.line) for text in node.comments]
+                    return [*note, *expanded]
+        return [*self._with_evals(self._inside(node))]
+
+    def _inside(self, node: Any) -> Any:
+        """The node with its blocks and expressions simplified."""
+        if isinstance(node, nodes.Index) and isinstance(node.target, nodes.Name):
+            node = self._from_text(node, node.target.id)
+        node = rebuild(node, lambda child: child if isinstance(child, nodes.Statement) else self._inside(child))
+        blocks = {
+            name: self.block(getattr(node, name)) for name in ("body", "handler", "cleanup") if _is_block(node, name)
+        }
+        return replace(node, **blocks) if blocks else node
+
+    def _from_text(self, node: nodes.Index, name: str) -> nodes.Expression:
+        """`inline` and `str2func` of a literal, as anonymous functions."""
+        texts = [arg.value for arg in node.args if isinstance(arg, nodes.String)]
+        if name in ("nargin", "nargout") and texts:
+            return _call(REFUSE, nodes.String(f"{name} of another function is not supported"), at=node)
+        if name not in ("inline", "str2func") or name in self.variables or not texts or len(texts) < len(node.args):
+            return node
+        try:
+            body = _moved(parse_expression(texts[0]), node.line)
+        except ParseError:
+            return node
+        if name == "str2func":
+            return body if isinstance(body, nodes.Lambda) else node
+        called = {
+            n.target.id for n in within([body]) if isinstance(n, nodes.Index) and isinstance(n.target, nodes.Name)
+        }
+        parameters = texts[1:] or sorted(names_in(body) - called - _NOT_ARGUMENTS_OF_INLINE) or ["x"]
+        return nodes.Lambda(tuple(map(nodes.Parameter, parameters)), body, line=node.line)
+
+    def _expand(self, node: nodes.Statement, name: str, args: Sequence[nodes.Expression]) -> nodes.Block | None:
+        """The statements that stand for a call to `load`, `eval` or a script. None for any other call."""
+        if name == "load" and args:
+            return self._load(node, args)
+        if name in ("run", "source") and len(args) == 1 and isinstance(args[0], nodes.String):
+            name = args[0].value.removeprefix("./").removesuffix(".m")
+        elif name == "eval" and len(args) in (1, 2):
+            bodies = [self._eval(node, arg) for arg in args]
+            return bodies[0] if len(args) == 1 else (nodes.Try(bodies[0], None, bodies[1], line=node.line),)
+        script = self.surroundings.script(name)
+        if script is None:
+            return None
+        if script.functions or any(isinstance(inner, nodes.Return) for inner in within(script.body)):
+            return self._refusal(node, f"the script {name} defines functions or returns early, so it cannot be called")
+        start, end = (nodes.Comment(f" {word} of {name}.m", line=node.line) for word in ("Start", "End"))
+        return (start, *self._nested(node, script.body), end)
+
+    def _refusal(self, node: nodes.Statement, reason: str) -> nodes.Block:
+        return (nodes.ExpressionStatement(_call(REFUSE, nodes.String(reason), at=node), line=node.line),)
+
+    def _nested(self, node: nodes.Statement, body: nodes.Block) -> nodes.Block:
+        if self.depth >= _DEEPEST_EXPANSION:
+            return self._refusal(node, "scripts and evals that call themselves are not supported")
+        inner = Simplifier(self.surroundings, {}, depth=self.depth + 1)
+        block = inner.run(tuple(_moved(statement, node.line) for statement in body), list(self.variables))
+        self.variables |= assigned_in(block)
+        return block
+
+    def _text_of(self, argument: nodes.Expression, line: int) -> str | None:
+        seen = (
+            {argument.value}
+            if isinstance(argument, nodes.String)
+            else {*(self.evals.get(line) or self.evals.get(0, ()))}
+        )
+        return seen.pop() if len(seen) == 1 else None
+
+    def _guard(self, node: nodes.Node, argument: nodes.Expression, text: str) -> nodes.Statement:
+        return nodes.ExpressionStatement(_call(EXPECT_TEXT, argument, nodes.String(text), at=node), line=node.line)
+
+    def _eval(self, node: nodes.Statement, argument: nodes.Expression) -> nodes.Block:
+        text = self._text_of(argument, node.line)
+        if text is None:
+            return self._refusal(node, "eval is supported only where it ran the same text in every recorded call")
+        try:
+            return (self._guard(node, argument, text), *self._nested(node, parse(text).body))
+        except ParseError as error:
+            return self._refusal(node, f"the text given to eval does not parse: {error.reason}")
+
+    def _with_evals(self, node: nodes.Statement) -> nodes.Block:
+        """`x = eval(text)`."""
+        match node:
+            case nodes.Assign(_, _, nodes.Index(nodes.Name("eval"), [argument])) if "eval" not in self.variables:
+                text = self._text_of(argument, node.line)
+                if text is not None:
+                    try:
+                        value = _moved(parse_expression(text.rstrip("; \n")), node.line)
+                    except ParseError:
+                        return (node,)
+                    return self._guard(node, argument, text), replace(node, value=value)
+        return (node,)
+
+    def _load(self, node: nodes.Statement, args: Sequence[nodes.Expression]) -> nodes.Block:
+        given = [arg for arg in args if not (isinstance(arg, nodes.String) and arg.value.startswith("-"))]
+        file, *wanted = given or args
+        names = [arg.value for arg in wanted if isinstance(arg, nodes.String) and arg.value.isidentifier()]
+        if len(names) < len(wanted):
+            return self._refusal(node, "load is supported only with names of variables that are written out")
+        if not names and isinstance(file, nodes.String):
+            held = self.surroundings.variables_in(file.value)
+            table = identifier(PurePosixPath(file.value).stem)
+            names = [table] if held == [] or (held is None and table in self.unassigned) else held or []
+        # With no file to look at, it must be the source of the names that nothing else explains.
+        names = names or sorted(self.unassigned)
+        if not names:
+            return self._refusal(
+                node, "the variables that this load creates are not known, since its file was not found"
+            )
+        self.variables.update(names)
+        self.unassigned -= set(names)
+        call = _call(LOAD_VARIABLES, self._inside(file), *map(nodes.String, names), at=node)
+        return (nodes.Assign(tuple(map(nodes.Name, names)), "=", call, line=node.line),)
+
+
+def _is_block(node: nodes.Node, name: str) -> bool:
+    return isinstance(getattr(node, name, None), tuple)

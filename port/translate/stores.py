@@ -1,0 +1,197 @@
+"""Assigning to a variable or to a part of one, with the copies that Octave's value semantics need.
+
+The rule is that a variable which is changed in place owns its memory. So a copy is made where memory would come to be
+shared with such a variable, and nowhere else.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from port.translate.assumptions import confirm
+from port.translate.code import Py, apply
+from port.translate.indexing import Subscript, content, keys, select
+from port.translate.kinds import ANY, CELL, STRUCT, UNSEEN, Class, Form, Kind, Size, array, doubted, join, portable
+from port.translate.scope import Scope, copied
+
+
+@dataclass(frozen=True)
+class Step:
+    """One selection on the left of `=`."""
+
+    brackets: str  # "()", "{}" or "."
+    subscripts: Sequence[Subscript] = ()
+    name: Py | None = None
+
+    @property
+    def values(self) -> list[Py]:
+        return [subscript.value for subscript in self.subscripts]
+
+    def __str__(self) -> str:
+        """As a step in a path for the helper `store`."""
+        listed = ", ".join(map(str, self.values))
+        return str(self.name) if self.name else f"[{listed}]" if self.brackets == "{}" else f"({listed},)"
+
+
+def settled(scope: Scope, name: str, value: Py) -> Py:
+    """The value as it goes into a variable: guarded if that helps later lines, and copied if it must be."""
+    usage = scope.usage
+    if value.kind.cls is None and not value.kind.expected and name in scope.expected:
+        value = value.but(kind=doubted(scope.expected[name]))
+    if name in usage.computed | usage.counts and not scope.library.cautious:
+        value = confirm(value, whole=name in usage.counts)
+    others = value.shares - {name}
+    if others and (name in scope.places or scope.stored_later([name, *others])):
+        return copied(value)
+    return value
+
+
+def bind(scope: Scope, name: str, value: Py) -> list[str]:
+    """`name = value`."""
+    value = settled(scope, name, value)
+    before = scope.variables[name].shares if name in value.shares and name in scope.variables else frozenset()
+    scope.define(name, value.kind, before | (value.shares - {name}))
+    return [] if value.code == scope.code(name) else [f"{scope.code(name)} = {value}"]
+
+
+def current(scope: Scope, name: str) -> Py:
+    """The variable that is about to be stored into. It is None where it has no value yet."""
+    variable = scope.variables.get(name)
+    if variable is None:
+        return Py("None", UNSEEN)
+    if name in scope.places:
+        return copied(scope.read(name))
+    if not variable.certain:
+        scope.preset.add(name)
+        return Py(scope.code(name), doubted(variable.kind))
+    return scope.read(name)
+
+
+def store(scope: Scope, name: str, steps: Sequence[Step], value: Py) -> list[str]:
+    """`name(...){...}.field = value`."""
+    target, step = current(scope, name), steps[0]
+    held = scope.variables[name].shares if name in scope.variables else frozenset()
+    if step.brackets == "()" and len(steps) == 1:
+        lines, kind = _store_elements(scope.code(name), target, step, value)
+    else:
+        if value.shares and (name in scope.usage.nested or name in scope.places or scope.stored_later(value.shares)):
+            value = copied(value)
+        held |= value.shares
+        lines, kind = _store_member(scope.code(name), target, steps, value)
+    scope.define(name, kind, held)
+    return lines
+
+
+def deleted(target: Py, subscripts: Sequence[Subscript]) -> Py:
+    """What is left after `target(...) = []`."""
+    kind = target.kind
+    result = ANY
+    if (kind.is_array or kind.cls is Class.CELL) and kind.form is Form.ARRAY and len(subscripts) <= 2:
+        result = array(of=kind).but(members=kind.members)
+        if len(subscripts) == 1 and kind.rows == 1 and subscripts[0].value.kind.is_numeric:
+            result = result.but(rows=1)
+        elif len(subscripts) == 2 and subscripts[1].is_colon:
+            result = result.but(cols=kind.cols, filled=kind.filled)
+    values = (subscript.value for subscript in subscripts)
+    return apply("rt.delete", target, *values, kind=result).but(shares=target.shares)
+
+
+def _store_elements(code: str, target: Py, step: Step, value: Py) -> tuple[list[str], Kind]:
+    kind, subscripts = target.kind, step.subscripts
+    if kind.is_numeric:
+        value = confirm(value)
+    new = value.kind
+    low = min(kind.low, new.low)
+    if kind.is_array and new.is_real and (kind.is_double or new.is_logical):
+        if plain := _plain_store(target, subscripts, value):
+            return [plain], kind.but(low=low, like=None)
+
+    general = [f"{code} = {apply('rt.assign', target, *step.values, f'value={value}')}"]
+    old = kind
+    if kind.cls is None and (kind == UNSEEN or target.code == "None"):
+        old = array(0, 0, of=new)
+    if old.cls is Class.CELL and len(subscripts) <= 2 and old.form is Form.ARRAY:
+        return general, CELL
+    if old.cls not in (Class.DOUBLE, Class.LOGICAL):
+        return general, doubted(array(of=new)) if kind.expected and new.is_double and len(subscripts) <= 2 else ANY
+    # An array keeps its class whatever numbers go into it, but one that is still [] may become a cell or a struct.
+    if not new.is_numeric and not (old.cls is Class.DOUBLE and (old.filled or new.cls is Class.DOUBLE)):
+        return general, ANY
+    real = old.real and new.real
+    result = Kind(old.cls, real=real, low=min(low, 0) if real else -math.inf, filled=old.filled)
+    if old.cls is Class.LOGICAL and not new.is_real:
+        return general, ANY
+    if len(subscripts) > 2 or old.form is Form.ANY:
+        return general, result
+    sizes: list[Size] = [None, None]
+    if len(subscripts) == 2:
+        own = (old.rows, old.cols)
+        sizes = [size if s.is_colon and old.filled else None for s, size in zip(subscripts, own, strict=True)]
+        sizes = [
+            1 if s.value.constant == 1 and was == 1 else size
+            for s, was, size in zip(subscripts, own, sizes, strict=True)
+        ]
+    elif subscripts[0].is_colon:
+        sizes = [old.rows, old.cols]
+    elif old.rows == 1 or (old.rows == 0 and subscripts[0].is_number):
+        sizes = [1, None]
+    elif old.cols == 1 and old.rows != 0:
+        return [f"{code} = {apply('rt.put', target, *step.values, value)}"], result.but(form=Form.ARRAY, cols=1)
+    return general, result.but(form=Form.ARRAY, rows=sizes[0], cols=sizes[1])
+
+
+def _plain_store(target: Py, subscripts: Sequence[Subscript], value: Py) -> str | None:
+    """NumPy's assignment, where the array is proven not to grow and the value cannot be stretched to fit."""
+    kind, new = target.kind, value.kind
+    if len(subscripts) == 1 and new.is_scalar:
+        mask = subscripts[0].value.kind
+        if subscripts[0].is_colon:
+            return f"{target}[:] = {value}"
+        if mask.is_logical and mask.is_array and (mask.rows, mask.cols) == (kind.rows, kind.cols):
+            return f"{target}[{subscripts[0].value}] = {value}"
+    found = keys(kind, subscripts)
+    if not found or (kind.rows == 0 and kind.cols == 0):
+        return None
+    first, second = found
+    # An element that the right side reads is there already.
+    if not (first.inside and second.inside) and not _reads(value, select(target, subscripts)):
+        return None
+    place = f"{target}[{first.code}, {second.code}]"
+    if new.is_scalar:
+        return f"{place} = {value}"
+    if first.single != second.single and new.is_vector:
+        return f"{place} = {value.atom}.ravel()"
+    same = (
+        first.length is not None and second.length is not None and (first.length, second.length) == (new.rows, new.cols)
+    )
+    return f"{place} = {value}" if same and new.is_array and not (first.single or second.single) else None
+
+
+def _reads(value: Py, part: Py) -> bool:
+    before, found, _ = value.code.partition(part.code)
+    return (
+        bool(found) and not before[-1:].replace("_", "a").isalnum() and " and " not in before and " or " not in before
+    )
+
+
+def _store_member(code: str, target: Py, steps: Sequence[Step], value: Py) -> tuple[list[str], Kind]:
+    kind, step = target.kind, steps[0]
+    general = [f"{code} = {apply('rt.store', target, *map(str, steps), f'value={value}')}"]
+    member = portable(value.kind, depth=2) if len(steps) == 1 else ANY
+    if step.name:
+        is_dict = kind.cls is Class.STRUCT and kind.form is Form.SCALAR
+        name = step.name.constant
+        members = dict(kind.members) | {name: member} if isinstance(name, str) else {}
+        result = STRUCT.but(members=tuple(members.items()))
+        if len(steps) == 1 and target.code == "None":
+            return [f"{code} = {{{step.name}: {value}}}"], result
+        return [f"{code}[{step.name}] = {value}"] if is_dict and len(steps) == 1 else general, result
+    if step.brackets == "()" or len(step.subscripts) > 2 or (kind.form is Form.ANY and not kind.expected):
+        return general, ANY
+    items = dict((kind.expected or kind).members).get("", UNSEEN)
+    members_now = (("", join(items, doubted(member)) if len(steps) == 1 else items),)
+    if kind.cls is Class.CELL and len(steps) == 1 and all(subscript.is_number for subscript in step.subscripts):
+        found = keys(kind, step.subscripts)
+        if found and found[0].inside and found[1].inside:
+            return [f"{content(target, step.subscripts)} = {value}"], kind.but(members=members_now)
+    return general, CELL.but(members=members_now)

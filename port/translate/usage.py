@@ -1,0 +1,172 @@
+"""How a function or script uses each name, as far as its syntax shows."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from port.syntax import children, nodes
+
+SIZED_BY_ARGUMENTS = frozenset(["zeros", "ones", "eye", "rand", "randn", "cell", "randperm", "true", "false"])
+SIZED_BY_LATER_ARGUMENTS = frozenset(["reshape", "repmat"])
+MEASURES = frozenset(["size", "numel", "length", "rows", "columns"])
+# Built-ins whose arguments are surely numbers, so that what the recording expects of them may be guarded.
+ARITHMETIC = frozenset(
+    ["sum", "mean", "std", "max", "min", "abs", "exp", "log", "sqrt", "norm", "floor", "ceil", "round", "mod", "bsxfun"]
+).union(SIZED_BY_ARGUMENTS, SIZED_BY_LATER_ARGUMENTS, MEASURES)
+
+LOOPS = nodes.For | nodes.While | nodes.DoUntil
+SELECTIONS = nodes.Index | nodes.CellIndex | nodes.Field | nodes.DynamicField
+
+
+def bare(node: nodes.Expression) -> nodes.Expression:
+    while isinstance(node, nodes.Paren):
+        node = node.inner
+    return node
+
+
+def unwind(node: nodes.Expression) -> tuple[nodes.Expression, list[SELECTIONS]]:
+    """`a(1).b` as its root `a`, and the selections made from it."""
+    steps: list[SELECTIONS] = []
+    while isinstance(node, SELECTIONS):
+        steps.insert(0, node)
+        node = node.target
+    return node, steps
+
+
+def within(block: Iterable[nodes.Node]) -> Iterator[nodes.Node]:
+    """Every node of a block, leaving out the functions that it defines."""
+    for node in block:
+        if not isinstance(node, nodes.Function):
+            yield node
+            yield from within(children(node))
+
+
+def names_in(node: nodes.Node) -> set[str]:
+    return {inner.id for inner in within([node]) if isinstance(inner, nodes.Name)}
+
+
+def targets_of(node: nodes.Node) -> tuple[nodes.Expression, ...]:
+    match node:
+        case nodes.Assign() | nodes.AssignExpression():
+            return node.targets
+        case nodes.For(nodes.Matrix(rows)):
+            return rows[0]
+        case nodes.For():
+            return (node.target,)
+        case nodes.Try(_, str(name)):
+            return (nodes.Name(name),)
+        case nodes.Declare():
+            return tuple(nodes.Name(variable.name) for variable in node.variables)
+    return ()
+
+
+def assigned_in(block: Iterable[nodes.Node]) -> set[str]:
+    roots = (unwind(target)[0] for node in within(block) for target in targets_of(node))
+    return {root.id for root in roots if isinstance(root, nodes.Name)}
+
+
+@dataclass
+class Usage:
+    variables: set[str]
+    mentioned: set[str] = field(default_factory=set)
+    tested: set[str] = field(default_factory=set)  # by exist
+    maybe_empty: set[str] = field(default_factory=set)  # tested by isempty
+    counts: set[str] = field(default_factory=set)  # part of a size, a subscript or the end of a range
+    subscripts: set[str] = field(default_factory=set)  # where a mask and its 0s and 1s would mean different things
+    computed: set[str] = field(default_factory=set)  # an operand, or indexed
+    copied: set[str] = field(default_factory=set)  # assigned, passed on or returned with its class unchanged
+    nested: set[str] = field(default_factory=set)  # assigned to below its first level, as in s.a(1) = 0
+    assignments: dict[str, int] = field(default_factory=dict)  # how many statements assign to it
+    _last_assigned: dict[str, int] = field(default_factory=dict)
+    _last_stored: dict[str, int] = field(default_factory=dict)
+    _horizon: dict[nodes.Statement, int] = field(default_factory=dict)
+
+    def stored_later(self, name: str, statement: nodes.Statement | None) -> bool:
+        """Might part of the variable be changed in place, at or after this statement?"""
+        return self._last_stored.get(name, -1) >= (self._horizon.get(statement, 0) if statement else 0)
+
+    def is_optional(self, name: str) -> bool:
+        """Might code depend on whether this variable has a value?"""
+        return name in self.tested or name in self._last_stored
+
+    def assigned_later(self, name: str, statement: nodes.Statement | None) -> bool:
+        return self._last_assigned.get(name, -1) >= (self._horizon.get(statement, 0) if statement else 0)
+
+    def note_order(self, node: nodes.Node, loop: int | None = None) -> None:
+        """Number the statements. All that is in a loop may come after any other part of it."""
+        if isinstance(node, nodes.Function):
+            return
+        place = len(self._horizon)
+        if isinstance(node, nodes.Statement):
+            loop = place if loop is None and isinstance(node, LOOPS) else loop
+            self._horizon[node] = place if loop is None else loop
+        for root, steps in map(unwind, targets_of(node)):
+            if isinstance(root, nodes.Name):
+                self.assignments[root.id] = self.assignments.get(root.id, 0) + 1
+                self._last_assigned[root.id] = place
+                if steps:
+                    self._last_stored[root.id] = place
+                if len(steps) > 1:
+                    self.nested.add(root.id)
+        for child in children(node):
+            self.note_order(child, loop)
+
+    def note_roles(self, node: nodes.Node) -> None:
+        match node:
+            case nodes.Name(name):
+                self.mentioned.add(name)
+            case nodes.Index(nodes.Name("exist"), [nodes.String(name), *_]):
+                self.tested.add(name)
+            case nodes.Index(nodes.Name("isempty"), [nodes.Name(name)]):
+                self.maybe_empty.add(name)
+            case nodes.Index(nodes.Name(name), args) if name not in self.variables:
+                sizes = args if name in SIZED_BY_ARGUMENTS else args[1:] if name in SIZED_BY_LATER_ARGUMENTS else ()
+                self.counts.update(*map(_terms, sizes))
+                (self.computed if name in ARITHMETIC else self.copied).update(*map(_roots, args))
+            case nodes.Index(target, args) | nodes.CellIndex(target, args):
+                self.computed |= _roots(target)
+                self.counts.update(*map(_terms, args))
+                self.subscripts.update(*map(_roots, args))
+            case nodes.Range(_, None, stop):
+                self.counts |= _terms(stop)
+            case nodes.Binary() | nodes.Unary() | nodes.Postfix() | nodes.Field() | nodes.Matrix():
+                self.computed.update(*map(_roots, children(node)))
+            case nodes.Assign() | nodes.ExpressionStatement():
+                self.copied |= _roots(node.value)
+
+
+def _terms(node: nodes.Node) -> set[str]:
+    """The names that must be whole numbers for this expression to be one."""
+    match node:
+        case nodes.Name(name):
+            return {name}
+        case nodes.Paren() | nodes.Range() | nodes.Binary("+" | "-" | "*"):
+            return set().union(*map(_terms, children(node)))
+    return set()
+
+
+def _roots(node: nodes.Node) -> set[str]:
+    """The names whose elements this expression gives unchanged."""
+    match node:
+        case nodes.Name(name):
+            return {name}
+        case nodes.Paren(inner) | nodes.Index(inner) | nodes.Postfix(_, inner):
+            return _roots(inner)
+        case nodes.Matrix():
+            return set().union(*map(_roots, children(node)))
+    return set()
+
+
+def usage_of(block: nodes.Block, parameters: Iterable[str] = (), outputs: Iterable[str] = ()) -> Usage:
+    usage = Usage(assigned_in(block).union(parameters), copied=set(outputs))
+    for statement in block:
+        usage.note_order(statement)
+    every = list(within(block))
+    for node in every:
+        usage.note_roles(node)
+    # A role passes back from a variable to what it was made from.
+    for node in reversed(every):
+        match node:
+            case nodes.Assign([nodes.Name(name)], _, value):
+                usage.counts |= _terms(value) if name in usage.counts else set()
+                usage.subscripts |= _roots(value) if name in usage.subscripts else set()
+    return usage
