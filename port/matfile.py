@@ -1,6 +1,7 @@
 """MAT files, read into and written from the values of `port.values`."""
 
 import warnings
+from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ from port.values import Handle, Value, cell, is_cell, is_numeric, is_sparse, is_
 
 # What the libraries cannot write, or would damage, is stored as a struct with one of these fields.
 _HANDLE, _BYTES, _FIELDS = "octport_handle", "octport_bytes", "octport_fields"
+_SHARED = "octport_shared"
 _MAX_FIELD_NAME = 63
 
 
@@ -26,13 +28,20 @@ def read_mat(path: Path) -> dict[str, Value]:
             found = load_from_mat(str(path), spmatrix=False)
         except UnicodeDecodeError:
             found = {name: _read_old_text(path, name) for name in whosmat(str(path))}
-    return {name: _from_library(value) for name, value in found.items() if name != "__globals__"}
+    variables = {name: _from_library(value) for name, value in found.items() if name != "__globals__"}
+    if (shared := variables.pop(_SHARED, None)) is not None:
+        return {name: _with_shared(value, shared) for name, value in variables.items()}
+    return variables
 
 
-def write_mat(path: Path, variables: Mapping[str, Value], *, compress: bool = True) -> None:
-    """Write a file that Octave loads. A number becomes a 1×1 double, and a 1-D array a column."""
+def write_mat(path: Path, variables: Mapping[str, Value], *, compress: bool = True, share: bool = False) -> None:
+    """Write a file that Octave loads. A number becomes a 1×1 double, and a 1-D array a column.
+
+    With `share`, an array object that occurs several times, at any depth, is stored once. `read_mat` undoes that.
+    """
     from scipy.io import savemat
 
+    variables = _stored_once(variables) if share else variables
     with path.open("wb") as file:
         plain = {name: _to_library(value) for name, value in variables.items()}
         savemat(file, plain, long_field_names=True, do_compression=compress, oned_as="column")
@@ -43,6 +52,28 @@ def text_value(codes: NDArray[np.uint8]) -> Value:
     if codes.shape == (0, 0) or codes.shape[:-1] == (1,):
         return codes.tobytes().decode(errors="surrogateescape")
     return codes.astype(np.uint32).view("U1")
+
+
+def _stored_once(variables: Mapping[str, Value]) -> dict[str, Value]:
+    def arrays(value: Value) -> list[Value]:
+        found = [value] if is_numeric(value) and value.size > 100 else []
+        map_children(value, lambda item: found.extend(arrays(item)))
+        return found
+
+    def referring(value: Value) -> Value:
+        return {_SHARED: places[id(value)]} if id(value) in places else map_children(value, referring)
+
+    every = arrays(dict(variables))
+    counts = Counter(map(id, every))
+    repeated = {id(array): array for array in every if counts[id(array)] > 1}
+    places = {key: place for place, key in enumerate(repeated, 1)}
+    return referring(dict(variables)) | ({_SHARED: cell(list(repeated.values()))} if repeated else {})
+
+
+def _with_shared(value: Value, shared: Value) -> Value:
+    if isinstance(value, dict) and _SHARED in value:
+        return shared.flat[int(value[_SHARED].item()) - 1]
+    return map_children(value, lambda item: _with_shared(item, shared))
 
 
 def _read_old_text(path: Path, name: str) -> Any:

@@ -1,0 +1,194 @@
+"""From what the scripts did to the cases that can be checked."""
+
+import math
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from port.check.case import PRINTED
+from port.migrate.capture import RecordedCall, ScriptRun
+from port.migrate.coursework import Coursework, SourceFile
+from port.migrate.pool import Pool, members
+from port.migrate.sampling import held_back, sample
+from port.migrate.volatile import CLOCKS, volatile_variables
+from port.octave.job import Outcome
+from port.octave.transport import Opaque
+from port.syntax import nodes
+from port.values import Handle, Value
+
+SCRIPT_BUDGET = 6 * 2**20  # compressed bytes for one script's variables
+
+
+@dataclass(frozen=True)
+class PlannedCall:
+    label: str
+    args: tuple[Value, ...]
+    returns: tuple[str, ...]
+    outcome: Outcome | None  # None where Octave must be asked again
+    globals: dict[str, Value] = field(default_factory=dict)
+    held_back: bool = False  # from the translator
+
+
+@dataclass(frozen=True)
+class Plan:
+    """One case: a script, or the calls that a function got from one folder."""
+
+    name: str
+    source: SourceFile
+    folder: str
+    calls: Sequence[PlannedCall]
+    seconds: float  # of the scripts that made the calls
+    read: frozenset[str]  # the files that those scripts opened
+    path: tuple[str, ...] = ()
+    data: tuple[str, ...] = ()  # the files in `folder` that a function names
+    answers: tuple[str, ...] = ()
+
+    @property
+    def handles(self) -> dict[str, Handle]:
+        values = (value for call in self.calls for value in (*call.args, call.globals))
+        return {item.text: item for value in values for item in members(value) if isinstance(item, Handle)}
+
+
+class Planner:
+    """`notes` collects, for each file, what was left out and why."""
+
+    def __init__(self, course: Coursework, runs: Sequence[ScriptRun], pool: Pool) -> None:
+        self.course, self.runs, self.pool = course, runs, pool
+        self.notes: dict[str, list[str]] = defaultdict(list)
+        trees = [source.tree for source in course.sources.values() if source.tree]
+        defined = {function.name for tree in trees for function in tree.functions}
+        self._local_functions = defined - {source.name for source in course.sources.values()}
+
+    def plans(self) -> list[Plan]:
+        scripts = [run for run in self.runs if self.course.sources[run.script].is_script and not run.outcome.failure]
+        groups = defaultdict(list)
+        for call in (call for run in self.runs for call in run.calls):
+            if reason := self._obstacle(call):
+                self._note(call.file, f"Calls that were given {reason} cannot be stored.")
+            else:
+                groups[call.file, call.folder, call.answers].append(call)
+        plans = [*map(self._script, scripts), *map(self._function, groups.values())]
+        return list(_named_apart(sorted(plans, key=lambda plan: plan.source.path)))
+
+    def _note(self, file: str, note: str) -> None:
+        if note not in self.notes[file]:
+            self.notes[file].append(note)
+
+    def _obstacle(self, call: RecordedCall) -> str:
+        for item in (item for value in call.args for item in members(value)):
+            if isinstance(item, Opaque):
+                return f"an object of class {item.class_name}"
+            if isinstance(item, Handle) and (
+                local := self._local_functions & (set(re.findall(r"\w+", item.text)) - item.workspace.keys())
+            ):
+                return f"a handle to the local function {min(local)}"
+        return ""
+
+    def _script(self, run: ScriptRun) -> Plan:
+        source = self.course.sources[run.script]
+        reasons = volatile_variables(source) | {PRINTED: "the name of the printed text"}
+        values = run.outcome.values
+        reasons |= {name: reason for name, value in values.items() if (reason := _incomparable(value))}
+        budget = SCRIPT_BUDGET
+        for cost, name in sorted(
+            (self.pool.cost([values[name]], run.script), name) for name in values.keys() - reasons
+        ):
+            if cost > budget:
+                reasons[name] = "too large to store"
+            budget -= cost
+        if left_out := [f"{name} ({reasons[name]})" for name in values if name in reasons]:
+            self._note(run.script, f"Not compared: {', '.join(left_out)}.")
+        kept = {name: value for name, value in values.items() if name not in reasons}
+        call = PlannedCall("", (), tuple(kept), replace(run.outcome, values=kept))
+        return Plan(
+            source.path.removesuffix(".m"), source, source.folder, [call], run.seconds, run.read, answers=run.answers
+        )
+
+    def _function(self, calls: list[RecordedCall]) -> Plan:
+        first = calls[0]
+        source = self.course.sources[first.file]
+        path = tuple(dict.fromkeys(folder for call in calls for folder in call.path))
+        visible = [first.folder, source.folder, *path]
+        texts = {
+            item.text for call in calls for value in call.args for item in members(value) if isinstance(item, Handle)
+        }
+        given = {word for text in texts for word in re.findall(r"\w+", text)}
+        callbacks = [other for other in self.course.sources.values() if other.name in given and other.folder in visible]
+        reach = self.course.reach([source, *callbacks], visible)
+
+        shared = {name for file in reach for name in file.declared("global")}
+        calls = [
+            replace(call, globals={name: call.globals[name] for name in sorted(shared & call.globals.keys())})
+            for call in calls
+        ]
+        calls = sample(calls, self.pool)
+        unseen = held_back(calls)
+        # What was seen inside the script is not what the call gives alone, or was seen too early.
+        repeat = (
+            any(file.declared("persistent") for file in reach)
+            or not source.words.isdisjoint({"isargout", "inputname"})
+            or any(isinstance(node, nodes.UnwindProtect) for node in source.parts)
+        )
+        # Outputs that the caller did not ask for are worth comparing, unless asking changes them or they hold times.
+        all_outputs = source.words.isdisjoint({"nargout", "isargout", *CLOCKS})
+        planned = [self._call(call, source, all_outputs, repeat, call in unseen) for call in calls]
+        runs = [run for run in self.runs if any(call.script == run.script for call in calls)]
+        read = frozenset(file for run in runs for file in run.read)
+        words = {
+            *(word for file in reach for word in file.words),
+            *(arg for call in calls for arg in call.args if isinstance(arg, str)),
+        }
+        data = tuple(
+            file for file in self.course.data if file in read and posixpath.relpath(file, first.folder) in words
+        )
+        name = source.path.removesuffix(".m") + (f" from {first.folder}" if first.folder != source.folder else "")
+        return Plan(
+            name, source, first.folder, planned, max(run.seconds for run in runs), read, path, data, first.answers
+        )
+
+    def _call(
+        self, call: RecordedCall, source: SourceFile, all_outputs: bool, repeat: bool, unseen: bool
+    ) -> PlannedCall:
+        assert source.function
+        declared = source.function.outputs
+        values = list(call.outcome.values.values()) if call.outcome else []
+        count = call.outputs_asked
+        if call.outcome and len(values) >= count:
+            count = len(values) if all_outputs else count
+        else:
+            repeat = True
+        if handle := next((k for k, value in enumerate(values[:count], 1) if _incomparable(value)), None):
+            self._note(
+                source.path,
+                f"Output {handle} is {_incomparable(values[handle - 1])}, so it and any later ones are not compared.",
+            )
+            count, repeat = handle - 1, repeat or not all_outputs
+        names = [f"{name}_" if name == PRINTED else name for name in declared if name != "varargout"]
+        returns = tuple([*names, *(f"varargout{k}" for k in range(1, count + 1))][:count])
+        outcome = (
+            None
+            if repeat or not call.outcome
+            else replace(call.outcome, values=dict(zip(returns, values, strict=False)))
+        )
+        label = f"{posixpath.basename(call.script)}, call {call.ordinal}"
+        return PlannedCall(label, call.args, returns, outcome, call.globals, unseen)
+
+
+def timeout(plan: Plan) -> int:
+    """Generous, because a port may well be slower than its original, and so may another machine."""
+    return 60 * math.ceil(plan.seconds * 10 / 60 + 0.001)
+
+
+def _incomparable(value: Value) -> str:
+    if isinstance(value, Handle):
+        return "a function handle"
+    return next((f"an object of class {item.class_name}" for item in members(value) if isinstance(item, Opaque)), "")
+
+
+def _named_apart(plans: list[Plan]) -> Iterator[Plan]:
+    counts: dict[str, int] = defaultdict(int)
+    for plan in plans:
+        counts[plan.name] += 1
+        yield plan if counts[plan.name] == 1 else replace(plan, name=f"{plan.name} ({counts[plan.name]})")
