@@ -37,6 +37,12 @@ def make_recording(
             yield script
 
     runs = list(run_scripts(course, announced(), settings, session, pool))
+    return recording_of(course, runs, settings, pool, complete=not names)
+
+
+def recording_of(
+    course: Coursework, runs: list[ScriptRun], settings: Settings, pool: Pool, complete: bool
+) -> Recording:
     planner = Planner(course, runs, pool)
     plans = planner.plans()
     files = [_describe(source, course, runs, plans, planner.notes[path]) for path, source in course.sources.items()]
@@ -45,7 +51,7 @@ def make_recording(
         for file, lines in run.evals.items():
             for line, texts in lines.items():
                 evals.setdefault(file, {}).setdefault(line, []).extend(texts)
-    return Recording(course, settings, plans, files, evals, complete=not names)
+    return Recording(course, settings, plans, files, evals, complete)
 
 
 def _describe(
