@@ -74,7 +74,7 @@ def _progress() -> Iterator[Callable[[int, int, list[str]], None]]:
             return
         # Made late: the bar starts a thread, after which the workers could not be forked.
         if not bars:
-            bars.append(stack.enter_context(tqdm(unit="fit", leave=False, dynamic_ncols=True)))
+            bars.append(stack.enter_context(tqdm(total=total, unit="fit", leave=False, dynamic_ncols=True)))
         bars[0].total, bars[0].n = total, done
         bars[0].set_postfix_str(one_line(", ".join(running)))
 

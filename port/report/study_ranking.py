@@ -73,7 +73,11 @@ def findings(evaluation: Evaluation, confidence: float) -> list[str]:
         groups[_standing(score).text].append(name)
     if len(evaluation.scores) > 1:
         validated = evaluation.baseline.validation_accuracy is not None
-        found.append(f"{best} has the highest accuracy{' on the validation rows' * validated}.")
+        top, *rest = (
+            score.validation_accuracy if validated else score.accuracy for score in evaluation.scores.values()
+        )
+        verb = "is tied for" if math.isclose(top or 0, rest[0] or 0) else "has"
+        found.append(f"{best} {verb} the highest accuracy{' on the validation rows' * validated}.")
     if tied := groups["within chance"]:
         rivals = "every other model" if 2 < len(tied) == len(evaluation.scores) - 1 else listed(tied)
         found.append(f"Its difference from {rivals} is within chance: this data does not show which is better.")

@@ -36,7 +36,7 @@ def open_source(given: Given, X: ArrayLike | None, y: ArrayLike | None, framing:
     if isinstance(given, Mapping) or (given is None and from_python):
         name, study, base = "study", _validated(given or {}, "study"), Path()
     else:
-        name, study, base = _read(given or bundled_studies()["default"], framing)
+        name, study, base = _read(bundled_studies()["default"] if given is None else given, framing)
     if from_python:
         return Source(name, study, base, *_from_arrays(X, y))
     if study.data is None:
@@ -63,6 +63,8 @@ def _read(given: str | Path, framing: Mapping[str, Any]) -> tuple[str, Study, Pa
                 f"{path.name} is a study file. Say how to read its data in its `data` table, not in options."
             )
         return path.name if path in studies.values() else shown(path), read_toml(path, Study), path.parent
+    if given == "":
+        raise InputError("The name of the study or data file is empty.")
     if path.is_dir():
         raise InputError(f"{given}: this is a folder. Give a study file or a data file.")
     if not path.suffix and not path.exists() and not path.with_suffix(".mat").exists():
