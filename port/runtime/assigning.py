@@ -163,7 +163,7 @@ def _delete_linear(array: Array, where: Places, subscript: Value) -> Array:
         return left.reshape((1, -1) if array.shape[0] == 1 else (-1, 1))
     # What is left of a matrix is a row if one run of places went, and otherwise a column.
     run = isinstance(where, slice) or where.size == 1
-    if not run and to_array(subscript).dtype == bool:
+    if not isinstance(where, slice) and to_array(subscript).dtype == bool:
         run = reach(where) == how_many(where, 0)
     return left.reshape((1, -1) if run else (-1, 1))
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from port.runtime.classes import as_cells, convert, settle, to_array, with_fields
-from port.runtime.core import DTYPES, Array, dimensions, numbers, shape_of, shown_shape
+from port.runtime.core import DTYPES, Array, class_of, dimensions, numbers, shape_of, shown_shape
 from port.runtime.errors import OctaveError
 from port.runtime.guards import as_integer
 from port.runtime.indexing import folded
@@ -27,12 +27,18 @@ def _count(first: float, step: float, last: float) -> int:
     return count + (abs(beyond - last) < 3 * sys.float_info.epsilon * max(abs(beyond), abs(last)))
 
 
+def _bounds(*bounds: Value) -> list[Array]:
+    if any(class_of(bound) == "logical" for bound in bounds):
+        raise OctaveError("invalid types found in range subscript")
+    return [numbers(bound) for bound in bounds]
+
+
 def colon(*bounds: Value) -> Any:
     """`first:last` or `first:step:last`, as a row."""
     if all(type(bound) is int for bound in bounds):
         whole = span(*bounds)
         return np.arange(whole.start, whole.stop, whole.step, dtype=float).reshape(1, -1)
-    arrays = [numbers(bound) for bound in bounds]
+    arrays = _bounds(*bounds)
     if not all(array.size for array in arrays):
         return np.zeros((1, 0))
     first, *steps, last = (float(array.flat[0].real) for array in arrays)
@@ -53,7 +59,7 @@ def span(first: Value, second: Value, third: Value = None) -> range:
     step, last = (1, second) if third is None else (second, third)
     if type(first) is int and type(step) is int and type(last) is int and step:
         return range(first, last + (1 if step > 0 else -1), step)
-    arrays = [numbers(bound) for bound in (first, step, last)]
+    arrays = _bounds(first, step, last)
     count = _count(*(float(array.flat[0]) for array in arrays)) if all(array.size for array in arrays) else 0
     if not count:
         return range(0)

@@ -22,7 +22,7 @@ def _bad_index(value: Value) -> OctaveError:
 
 
 def at(subscript: Value) -> Any:
-    """A 1-based subscript, or an array of them, as 0-based. It refuses fractions, and 0, which NumPy would wrap round."""
+    """1-based subscripts as 0-based ones. It refuses fractions, and 0, which NumPy would wrap round to the end."""
     if not isinstance(subscript, np.ndarray):
         if subscript >= 1 and subscript % 1 == 0:
             return int(subscript) - 1

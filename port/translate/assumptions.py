@@ -53,7 +53,8 @@ def kind_of(value: Value) -> Kind:
     one = BOOL if values.dtype == bool else NUMBER
     if values.size == 1:
         return one.but(whole=one is NUMBER and float(values.item()).is_integer())
-    return array(*(1 if size == 1 else None for size in values.shape), of=one).but(filled=True)
+    rows, cols = (1 if size == 1 else None for size in values.shape)
+    return array(rows, cols, of=one).but(filled=True)
 
 
 def kind_of_all(values: Iterable[Value]) -> Kind:

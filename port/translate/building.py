@@ -107,7 +107,7 @@ def lowest(bounds: Sequence[Py]) -> float:
 def range_row(bounds: Sequence[Py]) -> Py:
     """`first:last` or `first:step:last`, as a value."""
     if not all(bound.kind.is_numeric for bound in bounds):
-        return apply("rt.colon", *bounds)
+        return apply("rt.colon", *bounds, kind=doubted(ROW) if bounds[0].kind.is_numeric else ANY)
     counts_up = len(bounds) == 2 and bounds[0].constant == 1 and bounds[1].kind.low >= 0
     return apply(
         "rt.colon",

@@ -46,4 +46,4 @@ def describe(node: nodes.Node, tight: bool = False) -> str:
             return f"@{name}"
         case nodes.Lambda(parameters, body):
             return f"@({_listed(parameters)}) {describe(body)}"
-    return {nodes.Colon: ":", nodes.End: "end"}.get(type(node), "~")
+    return ":" if isinstance(node, nodes.Colon) else "end" if isinstance(node, nodes.End) else "~"

@@ -19,7 +19,7 @@ WIDTH = 88
 _STANDARD = {name: f"import {name}" for name in ("math", "os", "sys", "time")} | {"Path": "from pathlib import Path"}
 _INSTALLED = {"plt": "import matplotlib.pyplot as plt", "np": "import numpy as np", "port": "import port"}
 # Rules that object to how the original is laid out. The translation keeps that layout, and says so on the line.
-_LAYOUT_RULES = "B018,F811,FURB136,PLR0124,PLR0133,PLR1704,PLR1708,PLR1711,PLR1716,PLR1730,PLW0127,PLW0128,RET501,RUF034,SIM102,SIM103,SIM113,SIM114,SIM201,SIM202,SIM208,SIM222,SIM223"
+_LAYOUT_RULES = "B018,F811,FURB136,PLR01,PLR17,PLW0127,PLW0128,RET501,SIM102,SIM103,SIM113,SIM114,SIM20,SIM22"
 
 Edit = tuple[ast.expr, str]
 
@@ -174,7 +174,7 @@ def formatted(drafts: Mapping[str, Draft]) -> dict[str, str]:
 
 def line_map(text: str, sources: Sequence[int]) -> dict[int, int]:
     """For each line that belongs to a statement, that statement's line in Octave. Formatting keeps their order."""
-    lines = {}
+    lines: dict[int, int] = {}
     for node, source in zip(statements(text), sources, strict=True):
         body = getattr(node, "body", None)
         header = [part for part in ast.iter_child_nodes(node) if isinstance(part, ast.expr)]

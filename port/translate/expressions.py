@@ -12,7 +12,7 @@ from port.translate.calls import EVERY, call, call_handle, handle, handle_to
 from port.translate.code import Binds, Py, UnsupportedError, apply, literal
 from port.translate.describe import describe
 from port.translate.indexing import Subscript
-from port.translate.kinds import ANY, CELL, COUNT, NOTHING, NUMBER, Class, Form, Kind
+from port.translate.kinds import ANY, CELL, COUNT, NOTHING, NUMBER, ROW, Class, Form, Kind
 from port.translate.names import python_name
 from port.translate.scope import ELSEWHERE, Scope, Variable, copied
 from port.translate.sizes import extent, numel
@@ -187,8 +187,8 @@ def _subscript(scope: Scope, node: nodes.Expression, target: Kind) -> Subscript:
         bounds = bounds_of(scope, node)
         row = building.range_row(bounds)
         # What may turn out to be a handle must get the range as it is, fractions and all.
-        if all(bound.kind.is_numeric for bound in bounds) and (target.cls or all(b.kind.whole for b in bounds[:-1])):
-            return Subscript(apply("rt.span", *bounds, kind=row.kind), tuple(bounds))
+        if all(bound.kind.whole or (target.cls and bound.kind.is_numeric) for bound in bounds[:-1]):
+            return Subscript(apply("rt.span", *bounds, kind=ROW.but(cols=row.kind.cols, filled=True)), tuple(bounds))
         return Subscript(row)
     value = confirm(listed(scope, node))
     if isinstance(node, nodes.Matrix) and value.kind.is_vector:
@@ -214,7 +214,7 @@ def anonymous(scope: Scope, node: nodes.Lambda) -> tuple[str, Py, Kind]:
     body = expression(inner, node.body, EVERY)
     # Octave captures values, and Python variables. So those that may change are bound as defaults.
     bound = [
-        f"{python_name(name)}={copied(scope.read(name)) if scope.stored_later([name]) or name in scope.places else scope.code(name)}"
+        f"{python_name(name)}={copied(scope.read(name)) if scope.stored_later([name]) else scope.code(name)}"
         for name in captured
         if scope.usage.assigned_later(name, scope.statement) or name in scope.places
     ]

@@ -157,9 +157,9 @@ def select(target: Py, subscripts: Sequence[Subscript]) -> Py:
             parts = _kept(first, second, first) + _kept(first, second, second)
             code = ", ".join(parts[:1] if len(subscripts) == 1 and parts[1] == ":" else parts)
         return Py(f"{target.atom}[{code}]", result, shares=frozenset() if "[" in code[:1] else target.shares)
-    if kind.is_text and len(subscripts) == 1 and (part := key(subscripts[0], None)) and not part.fancy:
-        if not subscripts[0].is_colon:
-            return Py(f"{target.atom}[{part.code}]", TEXT.but(cols=1) if part.single else TEXT)
+    part = key(subscripts[0], None) if kind.is_text and len(subscripts) == 1 else None
+    if part and not part.fancy and not subscripts[0].is_colon:
+        return Py(f"{target.atom}[{part.code}]", TEXT.but(cols=1) if part.single else TEXT)
     general = apply("rt.index", target, *(subscript.value for subscript in subscripts))
     result = _selected(kind, subscripts)
     return general.but(kind=result, shares=frozenset() if result.is_scalar else target.shares)

@@ -1,7 +1,7 @@
 """A folder of files: which function each name means, and what each function is translated for.
 
-A recorded function is translated for the kinds of its recorded arguments. Any other is translated for the kinds that its
-callers pass, and again whenever one of them passes something new.
+A recorded function is translated for the kinds of its recorded arguments. Any other is translated for the kinds that
+its callers pass, and again whenever one of them passes something new.
 """
 
 import posixpath

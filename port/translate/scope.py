@@ -34,7 +34,9 @@ class Library(Protocol):
 
     path: str
     cautious: bool
-    describes_handles: bool
+
+    @property
+    def describes_handles(self) -> bool: ...
 
     def defines(self, name: str) -> bool: ...
 

@@ -35,7 +35,7 @@ def _numel(call: Call) -> Py | None:
 
 @builtin("rows columns", fresh=True)
 def _rows_or_columns(call: Call) -> Py | None:
-    return extent(call.args[0], call.name == "columns") if len(call.args) == 1 else None
+    return extent(call.args[0], int(call.name == "columns")) if len(call.args) == 1 else None
 
 
 @builtin("length", COUNT, helper=True, fresh=True)
@@ -71,7 +71,7 @@ def _isempty(call: Call) -> Py | None:
 def _size(call: Call) -> Py | None:
     match call.args, call.nargout:
         case [value, axis], 0 | 1 if axis.constant in (1, 2):
-            return extent(value, axis.constant == 2)
+            return extent(value, int(axis.constant == 2))
         case [_, axis], 0 | 1 if axis.kind.is_scalar:
             return call.helper(COUNT)
         case [value], 2 if value.kind.form is Form.ARRAY:

@@ -135,7 +135,7 @@ def _assign_many(scope: Scope, node: nodes.Assign) -> list[str]:
 
 
 def declare(scope: Scope, node: nodes.Declare) -> list[str]:
-    """`global` and `persistent`. Such a variable lives in an object of the runtime, and nothing is known of its kind."""
+    """`global` and `persistent`. Such a variable lives in an object of the runtime, and has no known kind."""
     lines = []
     for variable in node.variables:
         name = variable.name
@@ -145,7 +145,6 @@ def declare(scope: Scope, node: nodes.Declare) -> list[str]:
         scope.places[name] = f"{owner}.{python_name(name)}"
         scope.define(name, ANY)
         if first:
-            lines.append(
-                f"if {python_name(name)!r} not in {owner}:\n    {scope.code(name)} = {copied(first) if first.shares else first}"
-            )
+            first = copied(first) if first.shares else first
+            lines.append(f"if {python_name(name)!r} not in {owner}:\n    {scope.code(name)} = {first}")
     return lines

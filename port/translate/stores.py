@@ -102,9 +102,9 @@ def _store_elements(code: str, target: Py, step: Step, value: Py) -> tuple[list[
         value = confirm(value)
     new = value.kind
     low = min(kind.low, new.low)
-    if kind.is_array and new.is_real and (kind.is_double or new.is_logical):
-        if plain := _plain_store(target, subscripts, value):
-            return [plain], kind.but(low=low, like=None)
+    same_class = kind.is_array and new.is_real and (kind.is_double or new.is_logical)
+    if same_class and (plain := _plain_store(target, subscripts, value)):
+        return [plain], kind.but(low=low, like=None)
 
     general = [f"{code} = {apply('rt.assign', target, *step.values, f'value={value}')}"]
     old = kind

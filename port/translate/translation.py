@@ -28,7 +28,7 @@ class Translation:
     _project: Project
 
     def handles(self, handles: Sequence[HandleText]) -> str:
-        """A module for one folder, whose `make_1(**workspace)`, `make_2`... give these recorded handles as callables."""
+        """A module for one folder, whose `make_1(**workspace)`, `make_2`... give these handles as callables."""
         folder = posixpath.normpath(handles[0].folder or ".") if handles else "."
         units = self._project.units
         near = next((path for path in units if folder_of(path) == folder), next(iter(units)))
@@ -51,7 +51,7 @@ def translate(
     observed: Mapping[str, Observed] | None = None,
     cautious: Collection[str] = (),
 ) -> Translation:
-    """Translate every source. `root` holds the data files, and the files in `cautious` assume nothing of their input."""
+    """Translate every source. `root` holds the data files, and those in `cautious` assume nothing of their input."""
     files, failures = {}, {}
     for path, text in sources.items():
         try:
