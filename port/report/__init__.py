@@ -5,7 +5,6 @@ The module `port.report.<part>` describes each result defined under `port.<part>
 
 import os
 import re
-import sys
 from collections.abc import Iterable, Sequence
 from importlib import import_module
 from pathlib import Path
@@ -46,8 +45,7 @@ def render_terminal(result: object) -> str:
     """The text that a command prints, fitted to what standard output can show."""
     from port.report.terminal import Console
 
-    colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
-    return Console(getattr(sys.stdout, "encoding", None) or "utf-8", colour).render(_pages(result).terminal(result))
+    return Console.of_stdout().render(_pages(result).terminal(result))
 
 
 def explain_call(case: "CaseResult", call: "CallResult") -> str:

@@ -1,8 +1,12 @@
 """Blocks as text for a console."""
 
+import os
+import sys
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from textwrap import indent
+from dataclasses import dataclass, replace
+from shutil import get_terminal_size
+from textwrap import fill, indent
+from typing import Self
 
 import click
 from tabulate import tabulate
@@ -33,6 +37,13 @@ _SPELLINGS = {
 class Console:
     encoding: str = "utf-8"
     colour: bool = False
+    width: int | None = None  # None where the text goes to a file or a pipe, and lines stay whole
+
+    @classmethod
+    def of_stdout(cls) -> Self:
+        screen = sys.stdout.isatty()
+        encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+        return cls(encoding, screen and not os.environ.get("NO_COLOR"), get_terminal_size().columns if screen else None)
 
     def render(self, blocks: Iterable[Block]) -> str:
         return "\n\n".join(text for text in map(self._block, blocks) if text)
@@ -40,13 +51,13 @@ class Console:
     def _block(self, block: Block) -> str:
         match block:
             case Paragraph():
-                return self._text(block.text)
+                return self._hanging("", self._text(block.text))
             case Bullets():
-                return "\n".join(_hanging("- ", self._text(item)) for item in block.items)
+                return "\n".join(self._hanging("- ", self._text(item)) for item in block.items)
             case Facts():
                 given = [(self._text(f"{name}:"), self._text(value)) for name, value in block.given()]
                 width = max((len(name) for name, _ in given), default=0)
-                return "\n".join(_hanging(name.ljust(width + 1), value) for name, value in given)
+                return "\n".join(self._hanging(name.ljust(width + 1), value) for name, value in given)
             case Table():
                 return "\n".join(filter(None, [self._text(block.title), self._table(block), self._text(block.note)]))
             case Listing():
@@ -59,7 +70,8 @@ class Console:
                 title = self._style(self._text(block.title, in_line=True), bold=True)
                 badge = f": {self._text(block.badge)}" if block.badge else ""
                 summary = f" ({self._text(block.summary)})" if block.summary else ""
-                return f"{title}{badge}{summary}\n{indent(self.render(block.blocks), '  ')}".rstrip()
+                inner = replace(self, width=self.width and self.width - 2)
+                return f"{title}{badge}{summary}\n{indent(inner.render(block.blocks), '  ')}".rstrip()
         return ""
 
     def _table(self, table: Table) -> str:
@@ -79,6 +91,13 @@ class Console:
             shown.append(self._style(plain, _COLOURS[piece.tone]) if isinstance(piece, Badge) else plain)
         return "".join(shown)
 
+    def _hanging(self, lead: str, text: str) -> str:
+        if self.width:
+            room = max(self.width - len(lead), 30)
+            lines = (fill(line, room, break_long_words=False, break_on_hyphens=False) for line in text.split("\n"))
+            text = "\n".join(lines)
+        return lead + text.replace("\n", "\n" + " " * len(lead))
+
     def _style(self, text: str, colour: str | None = None, bold: bool | None = None) -> str:
         return click.style(text, fg=colour, bold=bold) if self.colour else text
 
@@ -96,7 +115,3 @@ def outline(tree: Tree, depth: int = 0) -> Iterator[str]:
     yield one_line(f"{'    ' * depth}{edge}{tree.text}" + (f" ({tree.detail})" if tree.detail else ""))
     for child in tree.children:
         yield from outline(child, depth + 1)
-
-
-def _hanging(lead: str, text: str) -> str:
-    return lead + text.replace("\n", "\n" + " " * len(lead))

@@ -1,5 +1,6 @@
 import json
 import re
+import sys
 from xml.etree import ElementTree
 
 import numpy as np
@@ -46,10 +47,22 @@ def test_a_grid_is_summarised_and_noise_stays_apart(make):
     outputs = [make.output()] * 997 + [make.output("J", 1, 1.001, Verdict.WITHIN_NOISE)] * 2 + [make.output("J", 1, 2)]
     calls = [CallResult(f"n={index}", {}, [output]) for index, output in enumerate(outputs)]
     text = render_terminal(CheckResult([make.case("grid", *calls)]))
-    verdicts = [row[-1] for row in rows(text)[2:5]]
-    assert verdicts == ["differs (1 of 1,000)", "within noise (2 of 1,000)", "match (997 of 1,000)"]
+    summary = [(row[-5], row[-1]) for row in rows(text)[2:5]]
+    assert summary == [("J (1 of 1,000)", "differs"), ("J (2 of 1,000)", "within noise"), ("J (997 of 1,000)", "match")]
     assert "grid [n=999]: differs" in text
     assert len(text.splitlines()) < 30
+
+
+@pytest.mark.parametrize("columns", [80, 100, 160])
+def test_the_table_fits_the_screen_and_a_short_number_keeps_its_exponent(make, monkeypatch, columns):
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    monkeypatch.setenv("COLUMNS", str(columns))
+    monkeypatch.setenv("NO_COLOR", "1")
+    result = make.mixed()
+    result.cases.append(make.case("a case with a long name " * 3, make.output("tiny", -1.234567890123e-105)))
+    text = render_terminal(result)
+    assert max(map(len, text.splitlines())) <= columns
+    assert text.count("e-105") == 2
 
 
 def test_one_bad_variable_shows_among_many_that_match(make):

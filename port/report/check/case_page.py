@@ -59,9 +59,10 @@ def _details(case: CaseResult) -> Iterator[Block]:
 
 
 def _interest(call: CallResult) -> tuple[float, ...]:
-    """The worst call is shown in detail. Among equals, the longest run has the most to show."""
+    """The worst call is shown in detail. Among equals, a long run with measured noise has the most to show."""
     steps = len(call.path.error) if call.path else 0
-    return RANK[call.verdict], not call.failure, steps, largest_error(call.outputs) or 0.0
+    measured = bool(call.path and call.path.noise is not None)
+    return RANK[call.verdict], not call.failure, measured and steps > 1, steps, largest_error(call.outputs) or 0.0
 
 
 def _calls(case: CaseResult) -> Table:

@@ -1,22 +1,25 @@
 """What `octport check` prints."""
 
-from port.check.result import CheckResult, Verdict
-from port.report.check import survey
+from itertools import zip_longest
+from textwrap import wrap
+
+from port.check.result import CaseResult, CheckResult, Verdict
 from port.report.check.findings import OUTPUT_HEADERS, badge, findings, headline, output_rows, tally
-from port.report.document import Block, Bullets, Paragraph, Section, Table, Text
-from port.report.wording import duration, plural, sentences
+from port.report.check.survey import survey_section
+from port.report.check.values import PREVIEW_WIDTH
+from port.report.document import Block, Bullets, Paragraph, Table, Text
+from port.report.terminal import Console
+from port.report.wording import duration, plural, sentences, words
+
+_FILED_VALUES = 26
+_OTHER_COLUMNS = 30  # the error, the verdict and the gaps
 
 
 def terminal(result: CheckResult) -> list[Block]:
     cases = list(result.judged())
-    rows: list[list[Text]] = []
-    for case in cases:
-        name = case.name if len(case.calls) == 1 else f"{case.name} ({plural(len(case.calls), 'call')})"
-        rows += [["" if index else name, *row] for index, row in enumerate(output_rows(case))]
-    blocks: list[Block] = [Table(["case", *OUTPUT_HEADERS], rows)]
-
-    if table := survey.survey_table(result):
-        blocks.append(Section(survey.TITLE, [table], summary="for information"))
+    blocks: list[Block] = [_table(cases, Console.of_stdout().width)]
+    if survey := survey_section(result):
+        blocks.append(survey)
     # The worst comes last, where the eye is when the command ends.
     for verdict in (Verdict.WITHIN_NOISE, Verdict.NOT_COMPARED, Verdict.DIFFERS):
         blocks += [block for case in cases for block in findings(case, [verdict], named=True)]
@@ -24,4 +27,21 @@ def terminal(result: CheckResult) -> list[Block]:
 
     counts = result.counts
     calls = f"{plural(counts.total(), 'call')} in {duration(result.seconds)}: {tally(counts)}." if counts else ""
-    return [*blocks, Paragraph((badge(result.verdict), ": ", sentences(headline(result), calls)))]
+    return [*blocks, Paragraph(("Verdict: ", badge(result.verdict), ". ", sentences(headline(result), calls)))]
+
+
+def _table(cases: list[CaseResult], screen: int | None) -> Table:
+    """On a screen, values are shortened and names are wrapped until it fits. In a file each name stays whole."""
+    names = [case.name + (f" ({plural(len(case.calls), 'call')})" if len(case.calls) > 1 else "") for case in cases]
+    name_width, value_width = None, _FILED_VALUES
+    if screen and cases:
+        outputs = max(len(words(row[0])) for case in cases for row in output_rows(case))
+        spare = screen - max(outputs, 8) - _OTHER_COLUMNS
+        value_width = min(max((spare - min(max(map(len, names)), spare * 2 // 5)) // 2, 10), PREVIEW_WIDTH)
+        name_width = max(spare - 2 * value_width, 14)
+
+    rows: list[list[Text]] = []
+    for name, case in zip(names, cases, strict=True):
+        lines = wrap(name, name_width) if name_width else [name]
+        rows += [[line or "", *(row or [""] * 5)] for line, row in zip_longest(lines, output_rows(case, value_width))]
+    return Table(["case", *OUTPUT_HEADERS], rows)

@@ -3,10 +3,11 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from decimal import ROUND_CEILING, Context
 
 from port.check.result import CallResult, CaseResult, CheckResult, OutputResult, Verdict
-from port.report.check.values import is_labels, preview
+from port.report.check.values import PREVIEW_WIDTH, is_labels, preview
 from port.report.document import Badge, Block, Bullets, Code, Facts, Paragraph, Section, Table, Text, Tone
 from port.report.terminal import Console
 from port.report.wording import capped, plural, scientific, sentences
@@ -48,7 +49,8 @@ def headline(result: CheckResult) -> str:
     if result.verdict.agrees:
         scope = "the one case" if total == 1 else "both cases" if total == 2 else f"all {total:,} cases"
         noisy = cases[Verdict.WITHIN_NOISE]
-        aside = f", {'' if total == 1 else f'{noisy:,} of them '}only within Octave's own noise" if noisy else ""
+        which = "" if noisy == total else f"{noisy:,} of them "
+        aside = f", {which}to within Octave's own noise" if noisy else ""
         return f"Python agrees with {stored} in {scope}{aside}."
     differing, unknown = cases[Verdict.DIFFERS], cases[Verdict.NOT_COMPARED]
     if not differing:
@@ -70,7 +72,7 @@ def severity(call: CallResult) -> tuple[int, float]:
     return RANK[call.verdict], largest_error(call.outputs) or 0.0
 
 
-def output_rows(case: CaseResult) -> list[list[Text]]:
+def output_rows(case: CaseResult, width: int = PREVIEW_WIDTH) -> list[list[Text]]:
     """A row for each output and each verdict that it got, with the values of the call that is furthest off."""
     found: dict[str, dict[Verdict, list[OutputResult]]] = defaultdict(lambda: defaultdict(list))
     for call in case.calls:
@@ -84,10 +86,10 @@ def output_rows(case: CaseResult) -> list[list[Text]]:
         total = sum(map(len, verdicts.values()))
         for verdict in sorted(verdicts, key=RANK.__getitem__, reverse=True):
             outputs = verdicts[verdict]
-            worst = max(outputs, key=lambda output: output.error or 0.0)
+            worst = max(outputs, key=lambda output: (output.error or 0.0, output.count))
             share = f" ({len(outputs):,} of {total:,})" if len(outputs) < total else ""
-            values = Code(preview(worst.octave)), Code(preview(worst.python))
-            rows.append([name, *values, scientific(worst.error), (badge(verdict), share)])
+            values = Code(preview(worst.octave, width)), Code(preview(worst.python, width))
+            rows.append([name + share, *values, scientific(worst.error), badge(verdict)])
     if folded:
         more = f"{len(matching) - _LISTED_MATCHES:,} more"
         rows.append([more, "", "", scientific(largest_error(folded)), badge(Verdict.MATCH)])
@@ -101,18 +103,18 @@ def findings(case: CaseResult, verdicts: Iterable[Verdict], named: bool = False)
     by_cause: dict[object, CallResult] = {}
     for call in calls:
         kind = call.diagnosis.kind if call.diagnosis else ""
-        by_cause.setdefault((call.failure, kind, *(output.verdict for output in call.outputs)), call)
+        apart = (output for output in call.outputs if output.verdict is not Verdict.MATCH)
+        telling = [output.name for output in apart if not output.verdict.agrees or _excuses_labels(output)]
+        by_cause.setdefault((call.verdict, call.failure, kind, *telling), call)
     explained = list(by_cause.values())[:_EXPLAINED_CALLS]
-    for call in explained:
-        title = call_name(case, call) if named else call.label
-        blocks = list(call_findings(call))
-        yield from [Section(title, blocks, badge(call.verdict))] if title else blocks
-
     others = [call for call in calls if not any(call is shown for shown in explained)]
-    if others:
-        labels = "; ".join(call.label for call in others[:3]) + ("; …" if len(others) > 3 else "")
-        counts = tally(Counter(call.verdict for call in others))
-        yield Paragraph(f"Other calls{f' of {case.name}' if named else ''}: {counts} ({labels}).")
+    for call in explained:
+        blocks = list(call_findings(call))
+        if others and call is explained[-1]:
+            labels = "; ".join(other.label for other in others[:3]) + ("; …" if len(others) > 3 else "")
+            blocks.append(Paragraph(f"Other calls: {tally(Counter(other.verdict for other in others))} ({labels})."))
+        title = call_name(case, call) if named else call.label
+        yield from [Section(title, blocks, badge(call.verdict))] if title else blocks
 
 
 def call_findings(call: CallResult) -> Iterator[Block]:
@@ -122,17 +124,20 @@ def call_findings(call: CallResult) -> Iterator[Block]:
     outputs = [
         output
         for output in call.outputs
-        if output.verdict is not Verdict.MATCH and not (call.failure and output.count == 0)
+        if output.verdict is not Verdict.MATCH and not (call.failure and output.reason in ("", call.failure))
     ]
     outputs.sort(key=lambda output: RANK[output.verdict], reverse=True)
     shown, cut = capped(outputs, _EXPLAINED_OUTPUTS, "outputs that do not match")
+    said = set()
     for output in shown:
-        yield Paragraph(describe(output))
-        # Excused predictions are listed. Other values that are within noise need no table.
-        if output.mismatches and (output.verdict is Verdict.DIFFERS or is_labels(output.octave)):
+        repeated = output.verdict is Verdict.DIFFERS and output.differing and output.reason in said
+        yield Paragraph(describe(replace(output, reason="", noise=None) if repeated else output))
+        said.add(output.reason)
+        if output.mismatches and (output.verdict is Verdict.DIFFERS or _excuses_labels(output)):
             yield _mismatches(output)
-    if cut:
-        yield Paragraph(cut)
+    proofs = dict.fromkeys(output.noise.proof for output in outputs if output.noise)
+    if remarks := sentences(cut, *proofs):
+        yield Paragraph(remarks)
     if (found := call.diagnosis) and (found.start or found.cause or found.fix):
         yield Facts({"Starts": found.start, "Likely cause": found.cause, "Fix": found.fix}, tone)
     if call.notes:
@@ -141,11 +146,13 @@ def call_findings(call: CallResult) -> Iterator[Block]:
 
 def describe(output: OutputResult) -> str:
     """One output's verdict, in sentences."""
-    share = f" in {output.differing:,} of {plural(output.count, 'value')}" if output.differing else ""
+    share = (
+        f" in {output.differing:,} of {plural(output.count, 'value')}" if output.count > 1 and output.differing else ""
+    )
     error = f" (error {scientific(output.error)})" if output.error else ""
     opening = {
         Verdict.MATCH: f"matches{error}",
-        Verdict.WITHIN_NOISE: f"is within noise{share}{error}",
+        Verdict.WITHIN_NOISE: f"is within noise{'' if output.reason else error}",
         Verdict.NOT_COMPARED: "was not compared",
         Verdict.DIFFERS: f"differs{share}{error}",
     }[output.verdict]
@@ -153,8 +160,6 @@ def describe(output: OutputResult) -> str:
     if output.noise and not output.reason:
         reruns = plural(output.noise.reruns, "rerun")
         parts.append(f"Octave differs from itself by {scientific(output.noise.spread)} over {reruns}")
-    if output.noise and output.noise.proof not in output.reason:
-        parts.append(output.noise.proof)
     if output.passing_rtol is not None and output.verdict is Verdict.DIFFERS:
         parts.append(f"The smallest tolerance that would pass is rtol = {_rounded_up(output.passing_rtol)}")
     return sentences(*(part if part.endswith((".", "?")) else f"{part}." for part in parts if part))
@@ -162,6 +167,11 @@ def describe(output: OutputResult) -> str:
 
 def explain(case: CaseResult, call: CallResult) -> str:
     return Console().render([Section(call_name(case, call), list(call_findings(call)), badge(call.verdict))])
+
+
+def _excuses_labels(output: OutputResult) -> bool:
+    """Each prediction that noise excuses is listed. Other values that are within noise need no table."""
+    return output.verdict is not Verdict.DIFFERS and bool(output.mismatches) and is_labels(output.octave)
 
 
 def _mismatches(output: OutputResult) -> Table:

@@ -1,12 +1,12 @@
 """One call's theta, predictions, cost curves and decision boundary, from both sides."""
 
 from collections.abc import Iterator
-from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
 
 from port.check.result import CallResult, CaseResult, OutputResult, Path
+from port.features import add_intercept, polynomial_features
 from port.report.check.values import digits, is_labels, is_real, place
 from port.report.document import Badge, Block, Chart, Columns, Series, Style, Table, Text
 from port.report.figures import boundary_line, class_points, confusion_table
@@ -20,6 +20,7 @@ _DISAGREEMENTS = 40
 _AGREEMENTS = 6
 _MAX_CLASSES = 30
 _GRID = 60
+_DEGREES = {(degree + 1) * (degree + 2) // 2: degree for degree in range(1, 13)}  # by the number of terms
 # A log axis has no zero, so exact agreement is drawn just under one unit in the last place.
 _FLOOR = 1e-17
 
@@ -114,7 +115,7 @@ def _path_charts(path: Path) -> Iterator[Chart]:
         return Series(label, np.arange(1, len(values) + 1), values, style)
 
     costs = [steps("Octave", path.octave, "halo"), steps("Python", path.python)]
-    yield Chart("Cost", "step", path.source, costs)
+    yield Chart("Cost", "step", "cost", costs, f"From {path.source}.")
 
     errors = [steps("Python against Octave", np.maximum(path.error, _FLOOR))]
     if path.noise is not None:
@@ -130,10 +131,10 @@ def _path_charts(path: Path) -> Iterator[Chart]:
 def _boundary(X: Value, labels: Floats, theta: OutputResult) -> Chart | None:
     """Where X is a column of ones and two features, or all of their powers up to some degree."""
     classes, codes = np.unique(labels, return_inverse=True)
-    if X.ndim != 2 or len(X) != labels.size or X.shape[1] < 3 or len(classes) < 2 or not np.isfinite(X).all():
+    if X.ndim != 2 or len(X) != labels.size or X.shape[1] not in _DEGREES or len(classes) < 2:
         return None
-    points = X[:, 1:3].astype(float)
-    if not np.allclose(X[:50], _powers(points[:50], X.shape[1])):
+    points, degree = X[:, 1:3].astype(float), _DEGREES[X.shape[1]]
+    if not np.isfinite(points).all() or not np.allclose(X[:50], _terms(points[:50], degree)):
         return None
     # One row of theta for each class, as one-vs-all gives it, or a single vector for two classes.
     if theta.octave.shape != (len(classes), X.shape[1]) and (theta.octave.size, len(classes)) != (X.shape[1], 2):
@@ -141,7 +142,7 @@ def _boundary(X: Value, labels: Floats, theta: OutputResult) -> Chart | None:
 
     low, high = points.min(axis=0), points.max(axis=0)
     across, up = np.linspace(low - 0.05 * (high - low), high + 0.05 * (high - low), _GRID).T
-    grid = _powers(np.stack(np.meshgrid(across, up), axis=-1).reshape(-1, 2), X.shape[1])
+    grid = _terms(np.stack(np.meshgrid(across, up), axis=-1).reshape(-1, 2), degree)
     sides: list[tuple[str, Value, Style]] = [("Octave", theta.octave, "halo"), ("Python", theta.python, "line")]
     with np.errstate(all="ignore"):
         lines = [
@@ -152,8 +153,6 @@ def _boundary(X: Value, labels: Floats, theta: OutputResult) -> Chart | None:
     return Chart("Decision boundary", "X(:,2)", "X(:,3)", series)
 
 
-def _powers(points: Floats, count: int) -> Floats:
-    """The first `count` of 1, a, b, a², ab, b², a³, …"""
-    exponents = ((degree - j, j) for degree in range(count) for j in range(degree + 1))
+def _terms(points: Floats, degree: int) -> Floats:
     with np.errstate(all="ignore"):
-        return np.column_stack([points[:, 0] ** i * points[:, 1] ** j for i, j in islice(exponents, count)])
+        return add_intercept(polynomial_features(points, degree))

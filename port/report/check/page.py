@@ -1,12 +1,13 @@
 """The page for a check: the verdict, what needs attention, then each case."""
 
+from dataclasses import replace
 from itertools import accumulate
 
 from port.check.result import CaseResult, CheckResult, Verdict
-from port.report.check import survey
 from port.report.check.case_page import case_section
 from port.report.check.findings import RANK, badge, describe, headline, largest_error, severity
-from port.report.document import Block, Document, Facts, Link, Listing, Paragraph, Section, Table, Text
+from port.report.check.survey import survey_section
+from port.report.document import Block, Chart, Columns, Document, Facts, Link, Listing, Paragraph, Section, Table, Text
 from port.report.wording import LONGEST_LISTING, capped, duration, scientific, sentences, shorten
 
 # Beyond these the page would grow with the job. The worst cases are the ones that are kept.
@@ -49,19 +50,27 @@ def document(result: CheckResult) -> Document:
             blocks.append(Section(title, [Table(["case", "verdict", "finding"], rows)]))
 
     full = min(_FULL_CASES, sum(length <= _SOURCE_CHARACTERS for length in accumulate(map(_source_length, cases))))
-    cards: list[Block] = [
+    cards = [
         case_section(case, anchor, folded=False if len(cases) <= 3 else None, brief=index >= full)
         for index, (anchor, case) in enumerate(anchored)
     ]
-    if len(cases) > full:
-        brief = f"Sources and figures are shown for the first {full} cases. The JSON report has every call."
-        cards.insert(0, Paragraph(sentences(cut, "The worst come first.", brief)))
-    if cards:
-        blocks.append(Section("Cases", cards))
-    if table := survey.survey_table(result):
-        blocks.append(Section(survey.TITLE, [table], anchor="survey"))
+    if cards and all(card.folded for card in cards):
+        # With nothing to mend, the case that has the most to show is the one that starts open.
+        richest = max(range(len(cards)), key=lambda index: _figures(cards[index]))
+        cards.insert(0, replace(cards.pop(richest), folded=False))
+    brief = f"Sources and figures are shown for the worst {full} cases. The JSON report has every call."
+    notice = [Paragraph(sentences(cut, brief))] if len(cases) > full else []
+    survey = survey_section(result, "Bars are on a logarithmic scale.")
+    sections = [Section("Cases", [*notice, *cards]) if cards else None, survey]
+    blocks += filter(None, reversed(sections) if result.verdict.agrees else sections)
     blocks += [Section("Reproduce this", _provenance(result)), Section("Reading the verdicts", [Facts(_MEANINGS)])]
     return Document("Octave and Python, side by side", headline(result), blocks, badge(result.verdict), _totals(result))
+
+
+def _figures(block: Block) -> int:
+    if isinstance(block, Section | Columns):
+        return sum(map(_figures, block.blocks))
+    return isinstance(block, Chart | Table)
 
 
 def _source_length(case: CaseResult) -> int:
@@ -76,12 +85,13 @@ def _finding(case: CaseResult) -> str:
     if call.diagnosis and call.diagnosis.cause:
         return call.diagnosis.cause
     worst = max(call.outputs, key=lambda output: RANK[output.verdict], default=None)
-    return call.failure or (describe(worst) if worst else "")
+    return call.failure or (sentences(describe(worst), worst.noise.proof if worst.noise else "") if worst else "")
 
 
 def _totals(result: CheckResult) -> dict[str, str]:
     counts = result.counts
-    totals = {label: f"{counts[verdict]:,}" for verdict, label in _COUNTED.items() if counts[verdict]}
+    order = Verdict if result.verdict.agrees else reversed(Verdict)
+    totals = {_COUNTED[verdict]: f"{counts[verdict]:,}" for verdict in order if counts[verdict]}
     outputs = (output for case in result.judged() for call in case.calls for output in call.outputs)
     error = largest_error(output for output in outputs if output.verdict is Verdict.MATCH)
     if error is not None and result.verdict.agrees:

@@ -1,29 +1,55 @@
 """How far other solvers land from Octave's answer. This is information, and never a verdict."""
 
-from port.check.result import CheckResult, OutputResult
-from port.report.check.findings import call_name
+import math
+from collections import defaultdict
+
+from port.check.result import CallResult, CaseResult, CheckResult, OutputResult
+from port.report.check.findings import largest_error
 from port.report.check.values import is_labels
-from port.report.document import Table, Text
-from port.report.wording import capped, scientific, shorten
+from port.report.document import Bar, Block, Bullets, Paragraph, Section, Table, Text
+from port.report.wording import capped, plural, scientific, sentences
 
-TITLE = "How far other solvers land from Octave"
+_ROWS = 100
+_COLUMNS = 4
+_EXPLANATION = (
+    "Each figure is the largest difference from Octave's answer, divided by that answer's largest value, so 0.20 is "
+    "20% off. They were measured in this run, and never count as a failure."
+)
 
 
-def survey_table(result: CheckResult) -> Table | None:
-    calls, cut = capped([(case, call) for case in result.cases if case.survey for call in case.calls], 100)
-    if not calls:
+def survey_section(result: CheckResult, remark: str = "") -> Section | None:
+    """A column for each survey case and a row for each grid point. Cases with the same grid share a table."""
+    cases = [case for case in result.cases if case.survey]
+    if not cases:
         return None
-    names = list(dict.fromkeys(output.name for _, call in calls for output in call.outputs))
-    rows: list[list[Text]] = []
-    for case, call in calls:
-        cells = {output.name: _distance(output) for output in call.outputs}
-        rows.append([call_name(case, call), *(cells.get(name, "") for name in names)])
-    return Table(["case", *names], rows, note=cut)
+    by_grid = defaultdict(list)
+    for case in cases:
+        by_grid[tuple(call.label for call in case.calls)].append(case)
+    blocks: list[Block] = [
+        _table(group[start : start + _COLUMNS])
+        for group in by_grid.values()
+        for start in range(0, len(group), _COLUMNS)
+    ]
+    failures = dict.fromkeys(call.failure for case in cases for call in case.calls if call.failure)
+    blocks += [Bullets(list(failures)[:3]), Paragraph(sentences(_EXPLANATION, remark))]
+    return Section("How far other solvers land from Octave", blocks, anchor="survey")
 
 
-def _distance(output: OutputResult) -> str:
-    if output.error is None:
-        return shorten(output.reason, 60) or "no answer"
-    if output.count > 1 and is_labels(output.octave):
-        return f"{output.differing:,} of {output.count:,} differ"
-    return scientific(output.error)
+def _table(cases: list[CaseResult]) -> Table:
+    points, cut = capped(list(zip(*(case.calls for case in cases), strict=True)), _ROWS)
+    rows: list[list[Text]] = [[calls[0].label.removeprefix("solver="), *map(_distance, calls)] for calls in points]
+    return Table(["solver", *(case.name.removeprefix("survey: ") for case in cases)], rows, note=cut)
+
+
+def _distance(call: CallResult) -> Text:
+    error = largest_error(output for output in call.outputs if not _predicts(output))
+    if error is None:
+        return "no answer" if call.failure else call.verdict.value
+    changed = sum(output.differing for output in call.outputs if _predicts(output))
+    text = f"({plural(changed, 'label')} changed) {scientific(error)}" if changed else scientific(error)
+    # The bar's scale is logarithmic, from the last place of a double up to ten times the answer.
+    return Bar(text, math.log10(error + 1e-16) + 16, (0, 17))
+
+
+def _predicts(output: OutputResult) -> bool:
+    return is_labels(output.octave) and is_labels(output.python)

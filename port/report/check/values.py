@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
-from port.report.wording import number, shorten
+from port.report.wording import number, plural, shorten
 from port.values import Handle, Value, is_cell, is_numeric, is_sparse, is_struct_array
 
 _CLASSES = {"float64": "double", "float32": "single", "complex128": "double", "complex64": "single", "bool": "logical"}
-_WIDTH = 28
+PREVIEW_WIDTH = 32
 
 
 def octave_class(value: Value) -> str:
@@ -20,7 +20,7 @@ def octave_class(value: Value) -> str:
         return "cell"
     if is_numeric(value) or is_sparse(value):
         return _CLASSES.get(value.dtype.name, value.dtype.name)
-    return "char" if isinstance(value, str | np.ndarray) else type(value).__name__
+    return "char" if isinstance(value, str | np.ndarray) else getattr(value, "class_name", type(value).__name__)
 
 
 def is_real(value: Value) -> bool:
@@ -33,34 +33,37 @@ def is_labels(value: Value) -> bool:
 
 
 def size(value: Value) -> str:
-    return "×".join(map(str, value.shape))
+    return "×".join(map(str, value.shape)) if len(value.shape) > 1 else str(value.shape)
 
 
-def preview(value: Value) -> str:
-    """A value, short enough for a table's cell."""
+def preview(value: Value, width: int = PREVIEW_WIDTH) -> str:
+    """As much of a value as fits in a table's cell."""
+    spellings = _spellings(value)
+    return next((text for text in spellings if len(text) <= width), shorten(spellings[-1], width))
+
+
+def _spellings(value: Value) -> list[str]:
+    """From the fullest to the shortest."""
     if value is None:
-        return "–"
+        return ["–"]
     if isinstance(value, str):
-        return shorten(repr(value[:_WIDTH]), _WIDTH)
+        return [repr(value[:100])]
     if isinstance(value, Handle):
-        return shorten(value.text, _WIDTH)
+        return [value.text]
     if isinstance(value, dict):
-        return shorten(f"struct: {', '.join(map(str, value))}", _WIDTH)
-    if is_numeric(value):
-        return _numbers(value)
-    if hasattr(value, "shape"):
-        return f"{size(value)} {'sparse' if is_sparse(value) else octave_class(value)}"
-    return octave_class(value)
-
-
-def _numbers(array: Value) -> str:
-    if array.size == 0:
-        return f"[]({size(array)})"
-    if array.size == 1:
-        return number(array.item(), 12)
-    if array.size <= 3:
-        return f"[{' '.join(number(item, 5) for item in array.ravel().tolist())}]"
-    return f"{size(array)} [{number(array.item(0), 4)} … {number(array.item(-1), 4)}]"
+        return [f"struct: {', '.join(map(str, value))}", f"struct, {plural(len(value), 'field')}", "struct"]
+    if isinstance(value, int | float | complex):
+        return [number(value, places) for places in range(12, 1, -1)]
+    if not hasattr(value, "shape"):
+        return [octave_class(value)]
+    if not is_numeric(value) or not value.size:
+        return [f"{size(value)} {'sparse' if is_sparse(value) else octave_class(value)}", size(value)]
+    if value.size == 1:
+        return _spellings(value.item())
+    vector = value.ravel().tolist() if value.size <= 4 and value.size in value.shape else []
+    whole = [f"[{' '.join(number(item, places) for item in vector)}]" for places in (5, 4, 3) if vector]
+    first, last = number(value.item(0), 4), number(value.item(-1), 4)
+    return [*whole, f"{size(value)} [{first} … {last}]", f"{size(value)} [{first} …]", size(value)]
 
 
 def digits(error: float | None) -> str:

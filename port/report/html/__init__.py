@@ -10,10 +10,11 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 from markupsafe import Markup
 
-from port.report.document import SIGNS, Document, Table
+from port.report.document import SIGNS, Document
 from port.report.html.highlight import highlighted
 from port.report.html.plot import lay_out, position
-from port.report.wording import numeric_columns, pieces, printable, words
+from port.report.html.tables import table_style
+from port.report.wording import pieces, printable, words
 
 _HERE = Path(__file__).parent
 
@@ -41,17 +42,7 @@ def _template() -> Template:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    helpers: list[Callable[..., object]] = [highlighted, lay_out, numeric_columns, pieces, position, shades, words]
+    helpers: list[Callable[..., object]] = [highlighted, lay_out, pieces, position, table_style, words]
     environment.globals |= {helper.__name__: helper for helper in helpers}
     environment.globals |= {"kind": lambda item: type(item).__name__, "SIGNS": SIGNS}
     return environment.get_template("page.html")
-
-
-def shades(table: Table) -> list[list[float | None]]:
-    """For a heat map, each number's share of the largest."""
-    sizes = [
-        [abs(cell) if isinstance(cell, int | float) and cell < float("inf") else None for cell in row]
-        for row in table.rows
-    ]
-    largest = max((size for row in sizes for size in row if size), default=1)
-    return [[size and round(size / largest, 2) for size in row] for row in sizes]
