@@ -1,1 +1,79 @@
-"""The helpers that translated code calls where NumPy has no equivalent."""
+"""The helpers that translated code calls where NumPy has no equivalent.
+
+Each module loads when one of its names is first used, so SciPy and matplotlib load only for code that needs them.
+"""
+
+from port.lazy import exports
+
+_EXPORTS = {
+    "assigning": "assign delete part put store",
+    "building": "cell_array colon concatenate horzcat isempty length numel ones size span vertcat zeros",
+    "calls": """
+        count_given described display_answer ERRORS exist feval func2str GLOBALS load_variables narginchk str2func
+        unsupported Variables with_varargout
+    """,
+    "classes": "copy to_array",
+    "colours": "gray hsv",
+    "containers": """
+        arrayfun cell cell2mat cell2struct cellfun fieldnames getfield isfield num2cell numfields rmfield setfield
+        struct struct2cell structfun
+    """,
+    "conversion": "int2str mat2str num2str str2double str2num",
+    "core": "class_of shape_of",
+    "elementwise": """
+        abs acos angle asin asinh atan atan2 cast ceil complex_ conj cos cosh double eps erf erfc erfinv exp expm1
+        factorial fix floor gamma gammaln hypot imag int16 int32 int8 isfinite isinf isnan log log10 log1p log2
+        logical merge mod nchoosek real rem round sign sin single sinh sqrt tan tanh uint16 uint32 uint64 uint8 xor
+    """,
+    "errors": "caught NotCoveredError OctaveError",
+    "figures": """
+        axis cla clf close daspect drawnow figure grid hold legend savefig set_ subplot title view xlabel
+        xlim ylabel ylim zlabel zlim
+    """,
+    "formatting": "sprintf",
+    "generators": "rand randi randn randperm rng",
+    "guards": """
+        as_cell as_column as_columns as_indices as_integer as_integers as_mask as_matrices as_matrix as_numeric as_row
+        as_rows as_scalar as_scalars as_struct as_text AssumptionError expect_text
+    """,
+    "indexing": "at content contents each_column end EVERY field fields index only",
+    "layout": "set_format",
+    "linalg": "chol cond conv conv2 cross det eig filter_ inv norm pinv polyfit polyval rank roots svd trace vecnorm",
+    "messages": "assert_ error MException rethrow warning",
+    "minimizing": "fminunc optimget optimset",
+    "operators": """
+        and_ bsxfun ctranspose eq ge gt is_true ldivide le lt matches minus mldivide mpower mrdivide mtimes ne not_
+        or_ plus power rdivide times transpose uminus uplus
+    """,
+    "ordering": "find intersect ismember issorted setdiff sort sortrows union unique",
+    "patterns": "regexp regexpi regexprep",
+    "plots": """
+        bar colorbar colormap contour contourf hist image imagesc imshow line loglog mesh plot plot3 scatter scatter3
+        semilogx semilogy stairs stem surf text
+    """,
+    "predicates": """
+        is_function_handle isa iscell iscellstr ischar iscolumn iscomplex isequal isfloat isinteger islogical ismatrix
+        isnumeric isreal isrow isscalar issparse issquare isstruct isvector ndims size_equal
+    """,
+    "printing": "disp disp_text display",
+    "reductions": "all any cumprod cumsum diff dot largest max min nnz prod smallest sum sumsq",
+    "scanning": "sscanf",
+    "session": "clock elapsed etime input_ pause tic timer toc",
+    "shaping": """
+        cat circshift diag eye filled flip fliplr flipud full ind2sub kron linspace logspace meshgrid ndgrid nonzeros
+        permute repmat reshape rot90 sparse speye squeeze sub2ind tril triu vec
+    """,
+    "statistics": "accumarray corr cov histc mean median mode range_ std trapz var",
+    "storage": "csvread dlmread dlmwrite imread imwrite load save",
+    "streams": "fclose feof fflush fgetl fgets fileread fopen fprintf fputs fread frewind fscanf fseek ftell fwrite",
+    "strings": """
+        blanks cellstr char deblank fileparts fullfile isalnum isalpha isdigit islower ispunct isspace isupper lower
+        strcat strcmp strcmpi strfind strjoin strmatch strncmp strncmpi strrep strsplit strtok strtrim upper
+    """,
+}
+_HOMES = {name: module for module, names in _EXPORTS.items() for name in names.split()}
+__getattr__ = exports(__name__, _HOMES)
+
+
+def __dir__() -> list[str]:
+    return list(_HOMES)

@@ -1,0 +1,153 @@
+"""Averages, spreads and counts, with Octave's axis and its division by n − 1."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from port.runtime import reductions
+from port.runtime.calls import feval
+from port.runtime.classes import saturate
+from port.runtime.core import (
+    Array,
+    along,
+    floats,
+    is_empty,
+    is_vector,
+    like,
+    matrix,
+    numbers,
+    outputs,
+    scalar,
+    shape_of,
+    tidy,
+    wholes,
+)
+from port.runtime.errors import NotCoveredError, OctaveError
+from port.runtime.reductions import reduced
+from port.values import Value
+
+
+def _average(array: Array, axis: int, keepdims: bool) -> Array:
+    total = np.add.reduce(array, axis=axis, keepdims=keepdims)
+    return total / array.shape[axis] if array.shape[axis] else total + np.nan
+
+
+def mean(x: Value, dim: Value = None, *, keepdims: bool = False) -> Value:
+    if isinstance(dim, str):
+        raise NotCoveredError(f"mean with the option {dim!r}")
+    return reduced(_average, floats(x), x, dim, keepdims)
+
+
+def median(x: Value, dim: Value = None, *, keepdims: bool = False) -> Value:
+    def middle(array: Array, **where: Value) -> Array:
+        result = np.median(array, **where)
+        return saturate(result, array.dtype) if array.dtype.kind in "iu" else result
+
+    if is_empty(x) or matrix(x).dtype == bool:
+        raise NotCoveredError("the median of an empty or logical array")
+    return reduced(middle, numbers(x), x, dim, keepdims)
+
+
+def _lost_degrees(weight: Value) -> int:
+    """NumPy's ddof for the option that chooses between dividing by n − 1 and by n."""
+    if not is_empty(weight) and (shape_of(weight) != (1, 1) or scalar(weight) not in (0, 1)):
+        raise NotCoveredError("a weighted variance")
+    return int(is_empty(weight) or not scalar(weight))
+
+
+def var(x: Value, weight: Value = None, dim: Value = None, *, keepdims: bool = False) -> Value:
+    """The variance, divided by n − 1 unless `weight` is 1. That of one value is 0."""
+
+    def spread(array: Array, axis: int, keepdims: bool) -> Array:
+        if not array.shape[axis]:
+            return _average(array, axis, keepdims)
+        return np.var(array, axis=axis, keepdims=keepdims, ddof=min(_lost_degrees(weight), array.shape[axis] - 1))
+
+    return reduced(spread, floats(x), x, dim, keepdims)
+
+
+def std(x: Value, weight: Value = None, dim: Value = None, *, keepdims: bool = False) -> Value:
+    """The square root of `var`."""
+    return np.sqrt(var(x, weight, dim, keepdims=keepdims))
+
+
+def range_(x: Value, dim: Value = None, *, keepdims: bool = False) -> Value:
+    """Octave's `range`: the largest less the smallest."""
+    high, low = (end(numbers(x), dim=dim, keepdims=keepdims) for end in (reductions.max, reductions.min))
+    return high - low
+
+
+def mode(x: Value, dim: Value = None, *, nargout: int = 1) -> Value:
+    """The most frequent value, the smallest in a tie, and how often it occurs."""
+
+    def commonest(line: Array) -> list[float]:
+        values, counts = np.unique(line, return_counts=True, equal_nan=False)
+        return [values[counts.argmax()], counts.max()]
+
+    if is_empty(x):
+        raise NotCoveredError("the mode of an empty array")
+    array, axis = along(matrix(x), dim)
+    values, counts = np.split(np.apply_along_axis(commonest, axis, floats(array)), 2, axis)
+    return outputs(nargout, tidy(values.astype(array.dtype)), tidy(counts))
+
+
+def _centred(x: Value) -> Array:
+    array = floats(x)
+    array = array.reshape(-1, 1) if is_vector(array) else array
+    return array - _average(array, 0, True)
+
+
+def cov(x: Value, weight: Value = None) -> Value:
+    """The covariance of the columns of `x`. Octave's versions disagree on `cov(x, y)`, which is refused."""
+    if weight is not None and shape_of(weight) != (1, 1):
+        raise NotCoveredError("cov(x, y)")
+    centred = _centred(x)
+    return like(centred.conj().T @ centred / max(len(centred) - _lost_degrees(weight), 1), x)
+
+
+def corr(x: Value, y: Value = None) -> Value:
+    """Pearson's correlation of each column of `x` with each column of `y`."""
+    a, b = _centred(x), _centred(x if y is None else y)
+    return tidy(a.T @ b / np.outer(np.linalg.norm(a, axis=0), np.linalg.norm(b, axis=0)))
+
+
+def histc(x: Value, edges: Value, dim: Value = None, *, nargout: int = 1) -> Value:
+    """How many values lie from each edge up to the next, or on the last edge; and the bin of each."""
+    array, axis = along(floats(x), dim)
+    limits = floats(edges).ravel()
+    if (np.diff(limits) < 0).any():
+        raise NotCoveredError("histc with edges that are not sorted")
+    bins = np.where(array <= limits[-1], np.searchsorted(limits, array, side="right"), 0)
+    counts = np.apply_along_axis(lambda line: np.bincount(line, minlength=len(limits) + 1)[1:], axis, bins)
+    return outputs(nargout, tidy(counts.astype(float)), tidy(bins.astype(float)))
+
+
+def accumarray(
+    subscripts: Value, values: Value, size: Value = None, function: Callable[..., Value] | None = None, fill: Value = 0
+) -> Value:
+    """An array in which each place holds the sum, or `function`, of the values whose row of `subscripts` names it."""
+    places = floats(subscripts)
+    if (places < 1).any() or (places % 1).any():
+        raise OctaveError("accumarray: subscripts must be whole numbers from 1")
+    places = places.astype(int) - 1
+    shape = tuple(places.max(axis=0, initial=-1) + 1) if is_empty(size) else tuple(wholes(size))
+    flat = np.ravel_multi_index(tuple(places.T), shape) if places.shape[1] > 1 else places[:, 0]
+    data = np.broadcast_to(numbers(values).ravel(order="F"), flat.shape)
+    result = np.full(int(np.prod(shape)), scalar(fill), dtype=data.dtype)
+    if is_empty(function):
+        result[flat] = 0
+        np.add.at(result, flat, data)
+    else:
+        for place in np.unique(flat):
+            result[place] = scalar(feval(function, tidy(data[flat == place])))
+    return tidy(result.reshape(shape))
+
+
+def trapz(x: Value, y: Value = None) -> Value:
+    """The integral by the trapezoidal rule, over the points `x` if both are given."""
+    array, axis = along(floats(x if y is None else y))
+    if y is None or shape_of(x) == (1, 1):
+        area = np.trapezoid(array, dx=1 if y is None else scalar(x), axis=axis)
+    else:
+        area = np.trapezoid(array, floats(x).ravel() if is_vector(floats(x)) else floats(x), axis=axis)
+    return tidy(np.expand_dims(area, axis))

@@ -1,0 +1,214 @@
+"""Text. Most of these take a str, a char matrix or a cell of texts."""
+
+import re
+from collections.abc import Callable
+
+import numpy as np
+
+from port.runtime.building import horzcat
+from port.runtime.core import (
+    Array,
+    characters,
+    codes,
+    column_cell,
+    is_empty,
+    is_text,
+    items_of,
+    matrix,
+    numbers,
+    options_of,
+    outputs,
+    rows_of,
+    scalar,
+    shape_of,
+    text_block,
+    text_of,
+    tidy,
+    whole,
+)
+from port.runtime.errors import NotCoveredError, OctaveError
+from port.runtime.formatting import unescape
+from port.values import Value, cell, is_cell, map_children
+
+_SPACE = " \t\n\v\f\r"
+
+
+def char(*values: Value) -> Value:
+    """Text from character codes; or several texts, or a cell of them, as the padded rows of a matrix."""
+    if len(values) == 1 and not is_cell(values[0]):
+        return values[0] if is_text(values[0]) else tidy(characters(numbers(values[0])))
+    return text_block([row for value in values for item in items_of(value) for row in rows_of(char(item)) or [""]])
+
+
+def cellstr(text: Value) -> Array:
+    """The rows of a char matrix as a column cell, without their padding."""
+    return text if is_cell(text) else column_cell([row.rstrip(" \0") for row in rows_of(text) or [""]])
+
+
+def blanks(count: Value) -> str:
+    return " " * whole(count)
+
+
+def _each_row(change: Callable[[str], str], text: Value) -> Value:
+    if isinstance(text, str):
+        return change(text)
+    if is_cell(text):
+        return map_children(text, lambda item: _each_row(change, item))
+    return text_block([change(row) for row in rows_of(text)]) if is_text(text) else text
+
+
+def lower(text: Value) -> Value:
+    return _each_row(str.lower, text)
+
+
+def upper(text: Value) -> Value:
+    return _each_row(str.upper, text)
+
+
+def strtrim(text: Value) -> Value:
+    """`text` without the white space, or the columns of it, at either end."""
+    if isinstance(text, str):
+        return text.strip(_SPACE)
+    if is_cell(text):
+        return map_children(text, strtrim)
+    rows = [row for row in rows_of(text) if row.strip(_SPACE)]
+    margin = min((len(row) - len(row.lstrip(_SPACE)) for row in rows), default=0)
+    return deblank(text[:, margin:]) if rows else ""
+
+
+def deblank(text: Value) -> Value:
+    """`text` without the white space at its end."""
+    return _each_row(lambda row: row.rstrip(_SPACE + "\0"), text)
+
+
+def _character_test(pattern: str) -> Callable[[Value], Value]:
+    table = np.array([bool(re.fullmatch(pattern, chr(code), re.ASCII)) for code in range(129)])
+
+    def test(text: Value) -> Value:
+        if is_cell(text):
+            return map_children(text, test)
+        return tidy(table[codes(matrix(text)).clip(max=128)] if is_text(text) else np.zeros(shape_of(text), bool))
+
+    return test
+
+
+isspace, isdigit, isalpha, isalnum, isupper, islower, ispunct = map(
+    _character_test, (r"\s", r"\d", "[a-zA-Z]", r"[a-zA-Z\d]", "[A-Z]", "[a-z]", r"[!-/:-@\[-`{-~]")
+)
+
+
+def _compared(a: Value, b: Value, same: Callable[[str, str], bool]) -> Value:
+    def test(x: Value, y: Value) -> bool:
+        if isinstance(x, str) and isinstance(y, str):
+            return same(x, y)
+        return is_text(x) and is_text(y) and shape_of(x)[0] == shape_of(y)[0] and same(text_of(x), text_of(y))
+
+    if not (is_cell(a) or is_cell(b)):
+        return test(a, b)
+    first, second = (x if is_cell(x) else column_cell(rows_of(x) or [x] if is_text(x) else [x]) for x in (a, b))
+    if first.size != 1 and second.size != 1 and first.shape != second.shape:
+        raise NotCoveredError("comparing cells of text of different sizes")
+    return tidy(np.frompyfunc(test, 2, 1)(first, second).astype(bool))
+
+
+def strcmp(a: Value, b: Value) -> Value:
+    """Whether two texts are the same, or a mask of where cells hold the same text."""
+    return a == b if isinstance(a, str) and isinstance(b, str) else _compared(a, b, str.__eq__)
+
+
+def strcmpi(a: Value, b: Value) -> Value:
+    return strcmp(lower(a), lower(b))
+
+
+def strncmp(a: Value, b: Value, count: Value) -> Value:
+    if (n := whole(count)) < 1:
+        raise OctaveError("strncmp: N must be greater than 0")
+    return _compared(a, b, lambda x, y: len(x) >= n and x[:n] == y[:n])
+
+
+def strncmpi(a: Value, b: Value, count: Value) -> Value:
+    return strncmp(lower(a), lower(b), count)
+
+
+def _starts(text: str, pattern: str) -> list[int]:
+    """Where `pattern` starts, overlaps included."""
+    return [match.start() for match in re.finditer(f"(?={re.escape(pattern)})", text)] if pattern else []
+
+
+def strfind(text: Value, pattern: Value) -> Value:
+    """The positions at which `pattern` starts, as a row."""
+    if is_cell(text):
+        return map_children(text, lambda item: strfind(item, pattern))
+    starts = _starts(text_of(text), text_of(pattern))
+    return np.array([starts]) + 1.0 if starts else np.zeros((int(not is_empty(text)), 0))
+
+
+def strmatch(prefix: Value, texts: Value, *options: Value) -> Array:
+    """The positions, as a column, of the texts that start with `prefix`, or with "exact" that equal it."""
+    wanted = text_of(items_of(prefix)[0]).rstrip(" \0")
+    exact = options_of("strmatch", options, "exact")
+    rows = map(text_of, items_of(cellstr(texts)))
+    return matrix([place for place, row in enumerate(rows, 1) if (row == wanted if exact else row.startswith(wanted))])
+
+
+def strrep(text: Value, old: Value, new: Value) -> Value:
+    """`text` with `new` for each `old`. Overlapping matches each count, unlike with `str.replace`."""
+    if is_cell(text):
+        return map_children(text, lambda item: strrep(item, old, new))
+    parts, position = [], 0
+    for start in _starts(text_of(text), text_of(old)):
+        parts += [text[position:start], text_of(new)]
+        position = start + len(old)
+    return "".join([*parts, text[position:]])
+
+
+def strtok(text: Value, delimiters: Value = _SPACE + "\0", *, nargout: int = 1) -> Value:
+    """The first word, and the rest from the delimiter that ends it."""
+    if is_cell(text):
+        pairs = [strtok(item, delimiters, nargout=2) for item in items_of(text)]
+        return outputs(nargout, *(cell([pair[side] for pair in pairs], text.shape) for side in (0, 1)))
+    if shape_of(text)[0] > 1:
+        raise NotCoveredError("strtok of a char matrix")
+    stops = text_of(delimiters)
+    rest = text_of(text).lstrip(stops)
+    end = next((place for place, character in enumerate(rest) if character in stops), len(rest))
+    return outputs(nargout, rest[:end], rest[end:])
+
+
+def strsplit(text: Value, delimiters: Value = " ", *options: Value) -> Array:
+    """The parts between the delimiters, of which a run counts as one unless "CollapseDelimiters" is false."""
+    collapse = True
+    if options:
+        options_of("strsplit", options[::2], "collapsedelimiters")
+        collapse = bool(scalar(options[-1]))
+    choices = sorted((unescape(text_of(item)) for item in items_of(delimiters)), key=len, reverse=True)
+    return cell(re.split(f"(?:{'|'.join(map(re.escape, choices))}){'+' * collapse}", text_of(text)))
+
+
+def strjoin(texts: Value, delimiter: Value = " ") -> str:
+    return unescape(text_of(delimiter)).join(map(text_of, items_of(texts)))
+
+
+def strcat(*values: Value) -> Value:
+    """Join texts side by side. A char argument loses the white space at its end, and one in a cell does not."""
+    if len(values) == 1:
+        return values[0]
+    parts = [value if is_cell(value) else column_cell(rows_of(deblank(char(value))) or [""]) for value in values]
+    if any(map(is_cell, values)):
+        parts = [
+            value if is_cell(value) else cellstr(value) if shape_of(value)[0] > 1 else cell([value]) for value in values
+        ]
+        return np.frompyfunc(horzcat, len(parts), 1)(*parts)
+    return text_block(["".join(row.rstrip(_SPACE) for row in rows) for rows in np.broadcast(*parts)])
+
+
+def fullfile(*parts: Value) -> str:
+    """The parts of a path, with one separator between each two."""
+    return re.sub("/+", "/", "/".join(filter(None, map(text_of, parts))))
+
+
+def fileparts(path: Value, *, nargout: int = 1) -> Value:
+    """A path's folder, name and extension."""
+    folder, separator, file = text_of(path).rpartition("/")
+    name, dot, extension = file.rpartition(".")
+    return outputs(nargout, folder or separator, name if dot else file, dot + extension if dot else "")

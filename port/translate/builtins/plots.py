@@ -1,0 +1,83 @@
+"""Plots. Labels are plain pyplot; whatever depends on `hold` or on Octave's formats goes through a helper."""
+
+from port.runtime.figures import plain
+from port.translate.builtins.common import NO_CODE, keywords, with_args
+from port.translate.code import Py, apply, literal
+from port.translate.kinds import INTEGER, MATRIX, NOTHING, ROW
+from port.translate.table import Call, builtin, helpers
+
+_PROPERTIES = """
+color displayname edgecolor facecolor fontsize fontweight linecolor linestyle linewidth location marker markeredgecolor
+markerfacecolor markersize name
+"""
+
+
+def _drawn(call: Call, name: str | None = None) -> Py:
+    """The helper's call, with the properties at its end as keywords. Any handle that is asked for is 1."""
+    start = len(call.args)
+    while start >= 2 and str(call.args[start - 2].constant).lower() in _PROPERTIES.split():
+        start -= 2
+    named = keywords(call.args[start:], lower=True)
+    args = call.args if named is None else (*call.args[:start], *named)
+    code = apply(f"rt.{name or call.name}", *args).code
+    if call.nargout > 1:
+        return Py(f"({code},) * {call.nargout}", INTEGER, outputs=(INTEGER,) * call.nargout)
+    return Py(code, INTEGER if call.nargout else NOTHING)
+
+
+@builtin(
+    "plot plot3 semilogx semilogy loglog line scatter scatter3 contour contourf surf mesh imagesc image imshow bar "
+    "stem stairs text figure grid zlabel hold subplot close clf cla colorbar view daspect drawnow",
+    helper=True,
+    fresh=True,
+)
+def _draw(call: Call) -> Py:
+    return _drawn(call)
+
+
+@builtin("legend", helper=True, fresh=True)
+def _legend(call: Call) -> Py:
+    match call.args:
+        case [*labels, name, place] if str(name.constant).lower() == "location":
+            return with_args(call, *labels, f"location={place}").helper(INTEGER if call.nargout else NOTHING)
+    return call.helper(INTEGER if call.nargout else NOTHING)
+
+
+@builtin("title xlabel ylabel", helper=True, fresh=True)
+def _label(call: Call) -> Py:
+    match call.args:
+        case [text] if isinstance(text.constant, str) and not call.nargout:
+            return apply(f"plt.{call.name}", literal(plain(text.constant)), kind=NOTHING)
+    return _drawn(call)
+
+
+@builtin("axis xlim ylim zlim colormap", arity=0, fresh=True)
+def _setting(call: Call) -> Py | None:
+    """Asking for the limits or the colours would make the numbers depend on the picture, so that is refused."""
+    return None if call.nargout else _drawn(call) if call.args else NO_CODE
+
+
+@builtin("set", arity=3, fresh=True)
+def _set(call: Call) -> Py:
+    return _drawn(call, "set_")
+
+
+@builtin("gca gcf", arity=0, fresh=True)
+def _current(call: Call) -> Py:
+    return literal(1) if call.nargout else NO_CODE
+
+
+@builtin("shading box rotate3d caxis shg", arity=0)
+def _looks_only(call: Call) -> Py | None:
+    return None if call.nargout else NO_CODE
+
+
+@builtin("hist", helper=True, fresh=True)
+def _hist(call: Call) -> Py:
+    if call.nargout:
+        return call.helper(ROW.but(low=0), ROW)
+    return with_args(call, *call.args, "nargout=0").helper(NOTHING)
+
+
+helpers("gray hsv", MATRIX.but(cols=3, low=0), fresh=True)
+helpers("print saveas", NOTHING, helper="savefig")
