@@ -19,9 +19,11 @@ _MAX_FIELD_NAME = 63
 
 def read_mat(path: Path) -> dict[str, Value]:
     """The variables in a MAT file of any version."""
-    from matio import load_from_mat, whosmat
+    with warnings.catch_warnings(), np.errstate(invalid="ignore"):
+        # Importing mat-io sets an option that pandas has on anyway, and is warned about.
+        warnings.filterwarnings("ignore", "The 'future.infer_string' option")
+        from matio import load_from_mat, whosmat
 
-    with warnings.catch_warnings():
         # mat-io would give a damaged variable the text of its error as a value.
         warnings.filterwarnings("error", "Unreadable variable")
         try:

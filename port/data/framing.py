@@ -126,7 +126,7 @@ def _from_variables(variables: dict[str, Value], framing: Framing, labels: Label
     label = framing.label
     if label is None and not labels:
         label = _usual(variables, "y")
-    features = [str(name) for name in framing.features or [_usual(variables, "X")] if name]
+    features = [str(name) for name in framing.features or filter(None, [_usual(variables, "X")])]
     others = [name for name, value in variables.items() if is_matrix(value) and name != label]
     if not features and len(others) == 1 and (framing.label is not None or labels):
         features = others
@@ -249,7 +249,7 @@ def _unframed(variables: Mapping[str, Value], file: str) -> str:
         labels = [1, 0] if len(alike) == 2 else range(1, len(alike) + 1)
         by_class = " ".join(f"--class {name}={label}" for name, label in zip(alike, labels, strict=True))
         options[by_class] = "if each matrix holds one class"
-    if wide:
+    if wide and not options:
         options[f"--features {wide[0]} --label {shapes[wide[0]][1]}"] = "if its last column is the label"
     options = options or {"--features NAME --label NAME": "to name the features and the labels"}
     return "\n".join(

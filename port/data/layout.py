@@ -8,7 +8,7 @@ from itertools import islice
 
 from port.data.cells import SPREADSHEET_ERROR, Notation, find_notation, is_gap, is_number
 
-_SAMPLE_CELLS = 5_000
+_SAMPLE_CELLS = 2_000
 _SAMPLE_ROWS = (30, 200)
 
 _COMMENT = re.compile(rf"[\s\"]*(?!{SPREADSHEET_ERROR})(?:[%#]|//|```)")
@@ -16,6 +16,7 @@ _COMMENT = re.compile(rf"[\s\"]*(?!{SPREADSHEET_ERROR})(?:[%#]|//|```)")
 _TRAILING_COMMENT = re.compile(rf"(?<=[0-9.;])\s+(?!{SPREADSHEET_ERROR})[%#]+\s*[^\s,;\"%#].*")
 _SPACED_CELL = re.compile(r'"([^"]*)"(?!\S)|([^ \t]+)')
 _SEVERAL_NUMBERS = re.compile(r"[-+.,0-9eE]*[0-9],?(?:\s+[-+.,0-9eE]+)+|[-+.0-9eE]+,")
+_MISTYPED = re.compile(r"[-+]?[0-9]+[.,][0-9]\S*|[-+]?[0-9]+\S")
 _EXCEL_HINT = re.compile(r'"?sep=."?\s*', re.IGNORECASE)
 
 
@@ -71,12 +72,13 @@ def find_layout(lines: list[str]) -> Layout | None:
     width = max(Counter(map(len, with_numbers)).items(), key=lambda item: item[::-1])[0]
     full = [row for row in with_numbers if len(row) == width]
     numeric, textual = _classify(full)
-    start, header = _find_start(rows, width, numeric, separator)
+    labels = {(place, row[place]) for row in full for place in textual}
+    start, header = _find_start(rows, width, numeric, labels, separator)
     header = header or _header_above(lines[:start], width, separator)
     notation = find_notation((row[place] for row in full for place in numeric), separator)
     # A named column that is empty is a column of gaps.
-    numeric += [place for place, name in enumerate(header or []) if name and place not in {*numeric, *textual}]
-    return Layout(separator, notation, start, width, header, sorted(numeric), textual)
+    named = {place for place, name in enumerate(header or []) if name}
+    return Layout(separator, notation, start, width, header, sorted(named.difference(textual).union(numeric)), textual)
 
 
 def _is_mostly_data(row: list[str], separator: str | None) -> bool:
@@ -113,16 +115,18 @@ def _classify(rows: list[list[str]]) -> tuple[list[int], list[int]]:
 
 
 def _find_start(
-    rows: dict[int, list[str]], width: int, numeric: list[int], separator: str | None
+    rows: dict[int, list[str]], width: int, numeric: list[int], labels: set[tuple[int, str]], separator: str | None
 ) -> tuple[int, list[str] | None]:
     """The first line of data, and the header. A damaged first row counts as data, so that it is reported."""
     start, header = None, None
     for index, row in rows.items():
         cells = [row[place] for place in numeric if place < len(row)]
-        numbers = sum(map(is_number, cells))
-        words = sum(not is_gap(cell) for cell in cells) - numbers
-        if len(row) == width and numbers == len(numeric):
+        if len(row) == width and all(map(is_number, cells)):
             return index if start is None else start, header
+        numbers = sum(is_number(cell) or bool(_MISTYPED.fullmatch(cell)) for cell in cells)
+        words = sum(not is_gap(cell) for cell in cells) - numbers
+        # A row that has a label which others have is one of them, whatever became of its numbers.
+        numbers += len(row) == width and not labels.isdisjoint(enumerate(row))
         if len(row) == width and ((words and not numbers) or row == ["", *map(str, range(width - 1))]):
             units = header is not None and all(cell[:1] in "([-" for cell in row)
             start, header = None, header if units else row
@@ -141,8 +145,8 @@ def _header_above(lines: list[str], width: int, separator: str | None) -> list[s
         return None
     if len(names) == width:
         return names
-    if commented or separator is None or f"{separator} " in line:
-        return None
     if len(names) == width - 1 and line.startswith('"'):
         return ["", *names]
+    if commented or separator is None or f"{separator} " in line:
+        return None
     raise ValueError(f"the header has {len(names)} names, but the rows below it have {width} values")

@@ -24,8 +24,8 @@ def check_depth(depth: int) -> None:
         raise Unreadable(f"cells and structs are nested deeper than the limit of {MAX_DEPTH}")
 
 
-def checked_shape(sizes: Sequence[int]) -> tuple[int, ...]:
-    shape = tuple(map(int, sizes))
+def checked_shape(sizes: Sequence[int] | Sequence[bytes]) -> tuple[int, ...]:
+    shape = tuple(int(size) for size in sizes)
     if not 2 <= len(shape) <= MAX_DIMENSIONS or min(shape) < 0:
         raise ValueError("the size of an array is not valid")
     if max(prod(shape), *shape) > MAX_ELEMENTS:

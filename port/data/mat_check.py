@@ -12,7 +12,8 @@ _HEADER_BYTES = 128
 _MATRIX, _COMPRESSED = 14, 15
 _DATA_TYPES = {1, 2, 3, 4, 5, 6, 7, 9, 12, 13, 16, 17, 18}
 _CELL, _STRUCT, _OBJECT, _SPARSE, _UINT8, _FUNCTION, _OPAQUE = 1, 2, 3, 5, 9, 16, 17
-_CONTAINERS = {_CELL, _STRUCT, _OBJECT, _FUNCTION, _OPAQUE}
+_COMPLEX = 0x800
+_COMPOSITE = {_CELL, _STRUCT, _OBJECT, _SPARSE, _FUNCTION, _OPAQUE}
 # Enough for the flags, size, name and data tag of a plain array, whose numbers need no look.
 _START_BYTES = 1024
 
@@ -20,6 +21,8 @@ _START_BYTES = 1024
 def check_mat(path: Path) -> None:
     with path.open("rb") as file:
         header = file.read(_HEADER_BYTES)
+        if header[124:] in (b"\0\2IM", b"\2\0MI"):
+            _check_hdf5(path)
         if header[124:] not in (b"\0\1IM", b"\1\0MI"):
             return
         order = "<" if header.endswith(b"IM") else ">"
@@ -32,11 +35,21 @@ def check_mat(path: Path) -> None:
             start = _content(file, kind, size, _START_BYTES, order)
             stated = struct.unpack_from(f"{order}I", start, 4)[0]
             limits.check_bytes(total := total + stated)
-            if stated and struct.unpack_from(f"{order}I", start, 16)[0] & 0xFF in _CONTAINERS:
+            if stated and struct.unpack_from(f"{order}I", start, 16)[0] & 0xFF in _COMPOSITE:
                 file.seek(following - size)
                 start = _content(file, kind, size, stated + 8, order)
             _check_array(memoryview(start)[8:], stated, order, 0)
             file.seek(following)
+
+
+def _check_hdf5(path: Path) -> None:
+    """Version 7.3 may state a size that is far beyond the file's own."""
+    import h5py
+
+    sizes = []
+    with h5py.File(path, "r") as file:
+        file.visititems(lambda _, node: sizes.append(getattr(node, "nbytes", 0)))
+    limits.check_bytes(sum(sizes))
 
 
 def _content(file: IO[bytes], kind: int, size: int, most: int, order: str) -> bytes:
@@ -65,15 +78,31 @@ def _check_array(content: memoryview, stated: int, order: str, depth: int) -> No
         else:
             parts.append(part)
         place += (skip + size + 7) // 8 * 8
-    if not parts or (array_class := struct.unpack_from(f"{order}I", parts[0])[0] & 0xFF) == _OPAQUE:
+    if stated:
+        # The imaginary part of a large array lies beyond what was read.
+        _check_parts(parts, len(parts) + (place + 8 <= stated), members, order)
+
+
+def _check_parts(parts: list[memoryview], count: int, members: int, order: str) -> None:
+    """An array is its flags, size and name, then what its class calls for."""
+    [flags] = struct.unpack_from(f"{order}I", parts[0])
+    array_class, imaginary = flags & 0xFF, bool(flags & _COMPLEX)
+    if array_class in (_FUNCTION, _OPAQUE):
         return
     shape = struct.unpack(f"{order}{len(parts[1]) // 4}i", parts[1])
-    if array_class != _SPARSE:
-        limits.checked_shape(shape)
-    if array_class == _CELL and members != prod(shape):
-        raise ValueError("a cell array has another size than it states")
-    if array_class == _UINT8 and len(parts) == 6:
+    if array_class == _SPARSE:
+        sound = not members and count == 6 + imaginary
+    elif array_class == _UINT8 and count == 6:
         raise limits.Unreadable(
             "Octave writes a sparse logical matrix to a MAT file in a way that not even Octave loads. "
             "Save it as double, or with -text"
         )
+    elif array_class in (_STRUCT, _OBJECT):
+        fields = len(parts[-1]) // max(struct.unpack(f"{order}i", parts[-2])[0], 1)
+        sound = members == prod(limits.checked_shape(shape)) * fields
+    elif array_class == _CELL:
+        sound = count == 3 and members == prod(limits.checked_shape(shape))
+    else:
+        sound = not members and bool(limits.checked_shape(shape)) and count == 4 + imaginary
+    if not sound:
+        raise ValueError("a variable lacks some of its parts")

@@ -1,17 +1,16 @@
-"""Read what `save -binary` writes. No library does, so Octave turns it into its text format."""
+"""Read what `save -binary` writes. No library does, so Octave does."""
 
 import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from port.data.octave_text import parse_octave_text
 from port.errors import InputError
 from port.octave.job import Call, Job
 from port.octave.locate import OctaveUnavailable
 from port.octave.session import Session
 from port.values import Value
 
-_CONVERTER = Path(__file__).with_name("octport_convert.m")
+_SCRIPT = Path(__file__).with_name("octport_load.m")
 _TIMEOUT = 600
 
 
@@ -20,7 +19,7 @@ def read_octave_binary(path: Path, source: str) -> dict[str, Value]:
         folder = Path(name)
         shutil.copyfile(path, folder / "binary.mat")
         try:
-            job = Job(Path(shutil.copy(_CONVERTER, folder)), [Call(returns=())], script=True, timeout=_TIMEOUT)
+            job = Job(Path(shutil.copy(_SCRIPT, folder)), [Call(returns=("variables",))], script=True, timeout=_TIMEOUT)
             [outcome] = session.run(job)
         except OctaveUnavailable as error:
             raise OctaveUnavailable(
@@ -28,5 +27,4 @@ def read_octave_binary(path: Path, source: str) -> dict[str, Value]:
             ) from None
         if outcome.failure:
             raise InputError(f"{source}: Octave could not read this file: {outcome.failure.message.rstrip('.')}.")
-        with (folder / "text.mat").open("rb") as text:
-            return parse_octave_text(text, source)
+        return outcome.values["variables"]

@@ -52,8 +52,7 @@ class _Reader:
             return cell([items[name] for name in sorted(items, key=lambda name: int(name[1:]))], shape)
         if kind in ("struct", "scalar struct"):
             fields = self.members(value, depth + 1)
-            shape = next((np.shape(items) for items in fields.values()), (1, 1)) if kind == "struct" else None
-            return struct_value(fields, shape) if shape else fields
+            return struct_value(fields) if kind == "struct" else fields
         if kind == "function handle":
             captured = self.members(_child(value, "symbol table"), depth + 1) if "symbol table" in value else {}
             return Handle(_text(value, "fcn" if "fcn" in value else "nm"), captured)

@@ -121,11 +121,7 @@ class _Parser:
         if kind in ("struct", "scalar struct"):
             stated = self._dimensions()
             fields = dict(self._members(self._count("length"), depth))
-            if kind == "scalar struct":
-                return fields
-            if not all(isinstance(items, np.ndarray) for items in fields.values()):
-                raise ValueError("each field of a struct array should be a cell")
-            return struct_value(fields, stated or next((items.shape for items in fields.values()), (1, 1)))
+            return struct_value(fields, stated) if kind == "struct" else fields
         if kind == "function handle":
             return self._handle(depth)
         if kind == "permutation matrix":

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from port.data.limits import checked_shape
-from port.values import Value
+from port.values import Value, is_cell
 
 STRINGS = {"string", "sq_string", "null_string", "null_sq_string"}
 RANGES = {"range", "double_range"}
@@ -44,10 +44,13 @@ def expand_range(base: float, limit: float, step: float, count: int | None = Non
     return values[np.newaxis]
 
 
-def struct_value(fields: dict[str, Value], shape: tuple[int, ...]) -> Value:
+def struct_value(fields: dict[str, Value], shape: tuple[int, ...] | None = None) -> Value:
     """A struct array, from one cell array for each field."""
+    if not all(map(is_cell, fields.values())):
+        raise ValueError("each field of a struct array should be a cell")
+    shape = shape or next((items.shape for items in fields.values()), (1, 1))
     if prod(shape) == 1:
-        return {name: items.flat[0] for name, items in fields.items()}
+        return {name: items.item() for name, items in fields.items()}
     value = np.empty(shape, dtype=[(name, object) for name in fields])
     for name, items in fields.items():
         value[name] = items.reshape(shape, order="F")

@@ -58,7 +58,7 @@ def parse_bulk(block: bytes, separator: str | None, decimal: str = ".", text: tu
         sep=separator or r"\s+",
         decimal=decimal,
         header=None,
-        dtype=defaultdict(lambda: np.float64, dict.fromkeys(text, "category")) if text else np.float64,
+        dtype=defaultdict(lambda: "float64", dict.fromkeys(text, "category")) if text else np.float64,
         na_filter=False,
         skipinitialspace=True,
         low_memory=False,
@@ -82,6 +82,10 @@ def _blocks(stream: IO[bytes], path: Path) -> Iterator[str]:
         yield text
 
 
+def _lacks_label(cell: str) -> bool:
+    return is_gap(cell) or cell in ("NA", "NaN")
+
+
 class _Reader:
     def __init__(self, layout: Layout, source: str, bulk: bool) -> None:
         self.layout, self.source, self.bulk = layout, source, bulk
@@ -95,30 +99,31 @@ class _Reader:
 
     def add(self, block: str) -> None:
         self.ends_midline = not block.endswith("\n")
-        rows = self._in_bulk(block) if self.bulk else None
+        content = block.encode()
+        rows = self._in_bulk(content) if self.bulk else None
         if rows is None:
             rows = self._cell_by_cell(block)
-        self.line += block.count("\n")
+        self.line += int(np.count_nonzero(np.frombuffer(content, np.uint8) == ord("\n")))
         filled = len(self.values)
         # Growing in place avoids a second copy of the whole table.
         self.values.resize(limits.checked_shape((filled + len(rows), len(self.places))), refcheck=False)
         self.values[filled:] = rows
 
-    def _in_bulk(self, block: str) -> NDArray[np.float64] | None:
+    def _in_bulk(self, block: bytes) -> NDArray[np.float64] | None:
         """The rows of a block with nothing unusual in it, or None."""
         layout = self.layout
-        if "#" in block or "%" in block or (layout.textual and "//" in block):
+        if b"#" in block or b"%" in block or (layout.textual and b"//" in block):
             return None
         try:
             text = (*layout.textual, *self.empty, layout.width)
-            parsed = parse_bulk(block.encode(), layout.separator, layout.notation.decimal, text)
+            parsed = parse_bulk(block, layout.separator, layout.notation.decimal, text)
         except ValueError:
             return None
         spare = [*self.empty, *range(layout.width, parsed.shape[1])]
         if parsed.shape[1] < layout.width or any(list(parsed[place].unique()) != [""] for place in spare):
             return None
         labels = {place: [text.strip() for text in parsed[place].cat.categories] for place in layout.textual}
-        if any(is_gap(text) or "\n" in text or text.endswith(";") for texts in labels.values() for text in texts):
+        if any(_lacks_label(text) or "\n" in text or text.endswith(";") for texts in labels.values() for text in texts):
             return None
         if not np.isfinite(parsed[layout.numeric].to_numpy()).all():
             return None
@@ -156,7 +161,7 @@ class _Reader:
         raise InputError(f"{self.source}, row {number}: {cause}")
 
     def _value(self, cell: str, place: int, number: int) -> float:
-        if place in self.codes and not is_gap(cell) and cell not in ("NA", "NaN"):
+        if place in self.codes and not _lacks_label(cell):
             return self._code(place, cell)
         value = None if place in self.codes else self.layout.notation.number(cell)
         if value is None:
@@ -168,7 +173,7 @@ class _Reader:
         return value
 
     def _fault(self, cell: str) -> str:
-        if is_gap(cell) or cell in ("NA", "NaN"):
+        if _lacks_label(cell):
             return f"the value is missing{f' ({cell!r:.40})' if cell else ''}. Fill it in, or remove the row."
         if is_number(cell):
             mark = "comma" if self.layout.notation.decimal == "," else "point"
@@ -196,7 +201,7 @@ class _Reader:
         )
 
     def _sort_labels(self, place: int) -> list[str]:
-        """Renumber a text column in sorted order. Words that differ only in case or spacing are one label; letters are not."""
+        """Renumber in sorted order. Words that differ in case or spacing are one label; letters are not."""
         column = self.values[:, self.places.index(place)]
         texts = list(self.codes[place])
         found = column.astype(np.intp)

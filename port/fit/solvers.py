@@ -9,7 +9,7 @@ import numpy as np
 from port.errors import InputError, suggest
 from port.fit.result import Floats, Run, Scaling, Settings, Solver
 from port.logistic import cost_function, gradient_descent, train_fminunc
-from port.perceptron import initial_weights, train_perceptron
+from port.perceptron import initial_weights, predict_perceptron, train_perceptron
 
 MAX_ITERATIONS = 10_000_000
 MAX_DEGREE = 100
@@ -115,7 +115,7 @@ def _perceptron(X: Floats, y: Floats, positive: str, settings: Settings) -> Solv
     epochs = settings.iterations or 0
     start = np.zeros(X.shape[1]) if settings.seed is None else initial_weights(X.shape[1], settings.seed)
     w, weights, errors, converged = train_perceptron(X, y, start, settings.alpha or 0, epochs)
-    history = np.append(np.count_nonzero((X @ start > 0) != y), errors)
+    history = np.append(np.count_nonzero(predict_perceptron(start, X) != y), errors).astype(float)
     warnings = []
     if converged:
         stopped = f"It converged: no row is wrong from epoch {np.argmax(history == 0)} on."

@@ -14,7 +14,7 @@ from port.files import shown
 from port.fit.cases import CaseFile, Cases, read_cases
 from port.fit.model import Model, training_design
 from port.fit.result import DataSummary, FitResult, PredictResult, Scored, Settings
-from port.fit.solvers import complete, solve
+from port.fit.solvers import Solved, complete, solve
 from port.fit.store import check_destination, load_model, save_model
 from port.fit.summary import boundary, confusion, roc, summarize
 
@@ -47,9 +47,7 @@ def fit(
     solved = [solve(X, (codes == code).astype(float), names[code], settings) for code in positives]
     model = replace(model, theta=np.array([one.theta for one in solved]))
     runs, failed = [one.run for one in solved], any(one.diverged for one in solved)
-    solved.sort(key=lambda one: not one.diverged)
-    prefix = "{} against the rest: " if len(runs) > 1 else ""
-    warnings = [prefix.format(one.run.positive) + warning for one in solved for warning in one.warnings]
+    warnings = _warnings(solved)
     if save is not None and failed:
         warnings.append("The model was not saved.")
     elif save is not None:
@@ -117,6 +115,17 @@ def _check_classes(dataset: Dataset, settings: Settings) -> None:
         )
     if len(classes) > 2 and settings.threshold != 0.5:
         raise InputError(f"{source}: --threshold needs two classes, not {len(classes)}. Choose one with --positive.")
+
+
+def _warnings(solved: list[Solved]) -> list[str]:
+    """Each warning once, with the classes that it is about. Divergence comes first."""
+    if len(solved) == 1:
+        return list(solved[0].warnings)
+    about: dict[str, list[str]] = {}
+    for one in sorted(solved, key=lambda one: not one.diverged):
+        for warning in one.warnings:
+            about.setdefault(warning, []).append(one.run.positive)
+    return [f"Class{'es' * (len(names) > 1)} {brief(names)} against the rest. {text}" for text, names in about.items()]
 
 
 def _doubts(dataset: Dataset, data: DataSummary) -> list[str]:

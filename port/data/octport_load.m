@@ -1,4 +1,4 @@
-% Rewrite a file in Octave's binary format as text, with every digit.
+% Load a file in Octave's binary format.
 variables = load ('-binary', 'binary.mat');
 
 % Some builds load the matrices of a -float-binary file as zeros, with no error.
@@ -13,6 +13,3 @@ if ~isequal (probed.probe, probe)
     error ('this build of Octave misreads -float-binary files. Use another, or save the data with -v7');
   end
 end
-
-save_precision (17);
-save ('-text', 'text.mat', '-struct', 'variables');
