@@ -74,7 +74,7 @@ class Child:
 
     def close(self) -> None:
         if self.alive:
-            _kill_tree(self._process.pid)
+            kill_tree(self._process.pid)
         self._process.wait()
         with suppress(OSError):
             self._requests.close()
@@ -98,7 +98,7 @@ def serve(start: Callable[[], Callable[[Any], Any]]) -> None:
 
     def listen() -> None:
         _forward(incoming, requests)
-        _kill_tree(os.getpid(), include_root=False)
+        kill_tree(os.getpid(), include_root=False)
         shutil.rmtree(folder, ignore_errors=True)
         os._exit(0)
 
@@ -119,7 +119,7 @@ def _forward(stream: IO[bytes], messages: queue.SimpleQueue[Any]) -> None:
         messages.put(_GONE)
 
 
-def _kill_tree(pid: int, *, include_root: bool = True) -> None:
+def kill_tree(pid: int, *, include_root: bool = True) -> None:
     import psutil
 
     with suppress(psutil.Error):

@@ -19,7 +19,8 @@ def decode(content: bytes, source: Path | str) -> str:
     best = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1.0, preemptive_behaviour=False).best()
     if best is None:
         raise InputError(f"{source}: this is not a text file.")
-    return str(best).replace("\r\n", "\n").replace("\r", "\n")
+    text = str(best)
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 def read_text(path: Path) -> str:

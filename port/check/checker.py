@@ -193,5 +193,5 @@ def _python_source(case: Case, run: PythonRun) -> Source | None:
         file, first_line, text = run.source
         module = getattr(case.port, "module", "")
         return Source(module or shown(Path(file)), text, first_line)
-    file = getattr(case.port, "file", None)
-    return Source(shown(file), read_text(file)) if file else None
+    script = getattr(case.port, "file", None)
+    return Source(shown(script), read_text(script)) if script else None

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from port.check.case import Rule
-from port.check.convert import as_numbers
+from port.check.convert import FUNCTION, as_numbers
 from port.check.result import Mismatch, OutputResult, Verdict
 from port.octave.transport import Opaque
-from port.values import Handle, Value, is_cell, is_numeric, is_sparse, is_struct_array
+from port.values import Handle, Value, is_cell, is_numeric, is_sparse, is_struct_array, map_children
 
 # For doubles and for singles: the tolerance of each value, and the floor relative to the largest value.
 _DOUBLE, _SINGLE = (1e-9, 1e-13), (1e-5, 1e-6)
@@ -96,6 +96,8 @@ def _spelled(number: Any) -> str:
 
 def leaves(octave: Value, python: Any, rule: Rule, place: str = "") -> Iterator[Leaf]:
     """Pair up the numbers in two values. Raises Unlike where they do not pair up."""
+    if isinstance(octave, Handle) and place and isinstance(python, Opaque) and python == FUNCTION:
+        return  # a model's kernel, say; its numbers are still compared
     if isinstance(octave, Handle | Opaque):
         raise Incomparable(f"{_at(place)}Octave gave {describe(octave)}, which cannot be compared. Leave it out.")
     if is_numeric(octave):
@@ -156,7 +158,7 @@ def _structs(octave: Value, python: Any, rule: Rule, place: str) -> Iterator[Lea
 
 
 def _record(item: Any) -> Any:
-    return dict(zip(item.dtype.names or (), item, strict=True)) if isinstance(item, np.void) else item
+    return dict(zip(item.dtype.names or (), item.item(), strict=True)) if isinstance(item, np.void) else item
 
 
 def _members(octave: Value, python: Any, place: str) -> Iterator[tuple[int, Value, Any]]:
@@ -205,6 +207,12 @@ def _unlike(place: str, octave: str, python: str) -> Unlike:
     return Unlike(f"{_at(place)}Octave gave {octave}, and Python gave {python}.")
 
 
+def _holds_handle(value: Value) -> bool:
+    found: list[bool] = []
+    map_children(value, lambda item: found.append(_holds_handle(item)))
+    return isinstance(value, Handle) or any(found)
+
+
 def relative(gap: float, scale: float) -> float:
     return float(gap / scale if scale else gap)
 
@@ -238,6 +246,10 @@ def compare(name: str, octave: Value, python: Any, rule: Rule) -> OutputResult:
     if result.differing:
         del result.mismatches[WORST_SHOWN:]
         result.passing_rtol = float(needed) if needed < 1 else None
-    else:
+    elif pairs or not _holds_handle(octave):
         result.verdict = Verdict.MATCH
+    else:
+        result.verdict = Verdict.NOT_COMPARED
+    if not is_numeric(octave) and _holds_handle(octave):
+        result.reason = "The function handles in it were not compared."
     return result

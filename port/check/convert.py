@@ -13,6 +13,7 @@ from port.octave.transport import Opaque
 from port.values import Handle, Value, cell, is_cell, is_numeric, is_sparse, is_struct_array, map_children
 
 MAX_DEPTH = 64
+FUNCTION = Opaque("function")
 
 
 def to_octave(given: Any, depth: int = 0) -> Value:
@@ -134,4 +135,4 @@ def plain(value: Any, depth: int = 0) -> Any:
         return [item if type(item) in (int, float) else plain(item, depth + 1) for item in value]
     if hasattr(value, "__array__") and not isinstance(value, type):
         return map_children(np.array(value), lambda item: plain(item, depth + 1))
-    return Opaque(type(value).__name__)
+    return FUNCTION if callable(value) else Opaque(type(value).__name__)

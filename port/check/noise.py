@@ -22,6 +22,7 @@ from port.values import is_numeric
 FACTOR = 10  # how much further than Octave's reruns a port may be
 _OWN_FACTOR = 1000  # the same for one value against its own spread, which a few reruns estimate poorly
 _SMALL_FOR_SINGLES = 1e-3
+_COUNTER = re.compile(r"iter|successful|func_?count|nfev|\bnit\b", re.IGNORECASE)
 _HISTORY = re.compile(r"hist|cost|loss|trace|path|^fX$|^J", re.IGNORECASE)
 
 
@@ -81,14 +82,16 @@ class NoiseJudge:
         return [self.octave, self.python, *self.reruns.shaken]
 
     def _loose_end(self) -> str:
-        """An answer that is a point on Octave's path must be a point on Python's, or it was changed afterwards."""
-        if not self.proofs or not self.python.searches:
-            return ""
+        """An answer that lies on Octave's path must lie on Python's, or the port changed it afterwards."""
+        histories = [proof.path.source for proof in self.proofs if proof.path.source in self.octave.values]
+        searched = len(histories) < len(self.proofs)
         for name, value in self.reruns.control.values.items():
             theirs = as_numbers(self.python.values.get(name))
-            found = _real(value) and value.size > 1 and _visited(value, self.reruns.control.searches)
-            if found and theirs is not None and not _visited(theirs, self.python.searches):
-                return f"Octave's {name} is a point that its optimiser tried, and Python's is not."
+            if name in histories or not _real(value) or theirs is None or Leaf("", value, value).discrete():
+                continue
+            ours = _marks(self.reruns.control, histories, searched)
+            if _among(value, ours) and not _among(theirs, _marks(self.python, histories, searched)):
+                return f"Octave's {name} lies on the path that it took, and Python's does not."
         return ""
 
     def _proven(self, spread: float) -> bool:
@@ -161,10 +164,12 @@ class NoiseJudge:
 
     def _labels(self, output: OutputResult, leaf: Leaf, wrong: NDArray[np.bool_], own: Any, spread: float) -> _Finding:
         wavering = leaf.gap() <= FACTOR * own
+        if wrong.size == 1 and _COUNTER.search(leaf.place or output.name):
+            wavering |= leaf.gap() <= self._free_steps()
         unexcused = wrong & ~(wavering | self._at_threshold(leaf))
         chaotic = self._proven(1)
         if unexcused.any():
-            if chaotic and wrong.sum() <= FACTOR * max(np.count_nonzero(own), 1):
+            if chaotic and wrong.sum() <= FACTOR * max(int(np.count_nonzero(own)), 1):
                 reason = f"The original is unstable, though its reruns agree on {unexcused.sum()} of these values."
                 return _Finding(Verdict.NOT_COMPARED, spread, f"{reason} {output.reason}")
             return _Finding(Verdict.DIFFERS, spread)
@@ -175,6 +180,11 @@ class NoiseJudge:
             return _Finding(Verdict.WITHIN_NOISE, spread, f"{where}.")
         advice = "Check the port's rule for ties, and return the values before the threshold too."
         return _Finding(Verdict.NOT_COMPARED, spread, f"The original is unstable: {where}. {advice}")
+
+    def _free_steps(self) -> int:
+        """How many steps were taken after Octave stopped agreeing with itself. A counter may differ by that many."""
+        held = [proof for proof in self.proofs if proof.holds]
+        return sum(max(len(proof.path.octave), len(proof.path.python)) - proof.agreed for proof in held)
 
     def _is_labels(self, output: OutputResult) -> bool:
         return is_numeric(output.python) and Leaf("", output.octave, output.python).discrete()
@@ -235,6 +245,12 @@ def _series(value: Any) -> NDArray[np.float64]:
     return np.asarray(numbers, dtype=float).ravel() if vector else np.zeros(0)
 
 
-def _visited(point: Any, searches: Sequence[Search]) -> bool:
-    mark = fingerprint(point)
-    return any(np.isclose(search.steps[:, 1], mark, rtol=1e-12, atol=0).any() for search in searches)
+def _marks(run: Outcome, histories: Sequence[str], searched: bool) -> NDArray[np.float64]:
+    """The fingerprints of everything on a run's paths: each point, and each cost."""
+    steps = [search.steps for search in run.searches if searched]
+    costs = [*(_series(run.values.get(name)) for name in histories), *(rows[:, 0] for rows in steps)]
+    return np.concatenate([[], *(fingerprint(1.0) * np.abs(cost) for cost in costs), *(rows[:, 1] for rows in steps)])
+
+
+def _among(value: Any, marks: NDArray[np.float64]) -> bool:
+    return bool(np.isclose(marks, fingerprint(value), rtol=1e-12, atol=0).any())

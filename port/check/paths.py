@@ -68,7 +68,23 @@ def history_path(name: str, octave: Series, python: Series, reruns: Sequence[Ser
 
 def search_path(octave: Search, python: Search, drift: Series) -> Path:
     source = f"calls of {octave.optimiser} to the objective"
+    drift = drift.copy()
+    drift[_knife_edge(octave, python, drift) :] = np.inf
     return Path(source, octave.steps[:, 0], python.steps[:, 0], _searches_apart(octave, python), drift)
+
+
+def _knife_edge(octave: Search, python: Search, drift: Series) -> int:
+    """The step at which rounding alone puts one side's cost at NaN, or the path's length if there is none.
+
+    An unpenalised fit ends by closing in on the edge where h rounds to 1. A few reruns may all fall on one side of it.
+    """
+    steps = min(len(octave.steps), len(python.steps))
+    ours, theirs = (~np.isfinite(search.steps[:steps, 0]) for search in (octave, python))
+    for k in np.flatnonzero(ours != theirs)[:1].tolist():
+        same_point = _apart(octave.steps[:, 1], python.steps[:, 1])[k] <= _MARGIN * drift[k]
+        if same_point and ours[:k].any() and drift[k] > 1e-12:
+            return int(k)
+    return len(drift)
 
 
 def prove(path: Path, lengths: Sequence[int] = ()) -> Proof:

@@ -109,6 +109,10 @@ def _forget_modules(root: Path, before: set[str]) -> None:
             if not any(place.startswith(str(root)) for place in places):
                 continue
         del sys.modules[name]
+    # The runtime holds what an Octave session would, such as globals and the display format.
+    runtime = [name for name in sys.modules if name.startswith("port.runtime") and name != replaying.__module__]
+    for name in runtime if len(runtime) > 1 else ():
+        del sys.modules[name]
     if pyplot := sys.modules.get("matplotlib.pyplot"):
         pyplot.close("all")
 
@@ -151,7 +155,9 @@ class _Runner:
     def _call(self, point: Point, values: Sequence[Any]) -> dict[str, Any]:
         returns = point.call.returns or ()
         if point.call.globals:
-            _set_globals(self.function, self._convert(point.call.globals))
+            # A hand-written port keeps globals in its module, and translated code in the runtime.
+            for namespace in (self.function.__globals__, vars(importlib.import_module("port.runtime").GLOBALS)):
+                namespace.update(self._convert(point.call.globals))
         result = self.function(*values, **({"nargout": len(returns)} if self.counts_outputs else {}))
         return pick_outputs(result, returns)
 
@@ -195,12 +201,6 @@ class _Runner:
             raise EOFError(f'input({str(prompt).strip()!r}) has no answer. Give one in the case: answers = ["..."]')
         print(prompt, end="")
         return self.answers.pop(0)
-
-
-def _set_globals(function: Any, values: Mapping[str, Any]) -> None:
-    """Octave's globals are the variables of the function's module, or the attributes of its GLOBALS if it has one."""
-    namespace = function.__globals__
-    (vars(namespace["GLOBALS"]) if "GLOBALS" in namespace else namespace).update(values)
 
 
 def _import_file(file: Path) -> ModuleType:

@@ -57,7 +57,7 @@ def check(
             snapshots[found[0].file].save({case.name for case in found})
     nothing = [file for file, found in by_file.items() if not found]
     results += [CaseResult(file.name, shown(file), [], notes=["This file has no cases."]) for file in nothing]
-    environment = next((checker.about for checker in checkers if checker.about), {}) | _python_environment()
+    environment = next((checker.about for checker in checkers if checker.about), {}) | python_environment()
     return CheckResult(results, environment, replayed=mode == "replay", seconds=time.perf_counter() - start)
 
 
@@ -87,7 +87,7 @@ def _spread(tasks: list[_Task], checkers: list[Checker], pool: ThreadPoolExecuto
     return pool.map(run, tasks) if len(checkers) > 1 else map(run, tasks)
 
 
-def _python_environment() -> dict[str, str]:
+def python_environment() -> dict[str, str]:
     blas = np.show_config("dicts")["Build Dependencies"]["blas"]
     return {
         "Python": platform.python_version(),

@@ -5,7 +5,7 @@ import json
 import zipfile
 import zlib
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -124,7 +124,7 @@ def _stored_outcome(outcome: Outcome) -> dict[str, Any]:
 def _outcome(stored: dict[str, Any]) -> Outcome:
     failure = Failure(*stored["failure"]) if "failure" in stored else None
     searches = [Search(*search) for search in stored.get("searches", ())]
-    return Outcome(**stored | {"failure": failure, "searches": searches})
+    return replace(Outcome(**stored), failure=failure, searches=searches)
 
 
 def _stored_reruns(reruns: Reruns) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from port.check.bench import Bench
 from port.check.checker import Checker, Mode, Options
 from port.check.load import load_cases
 from port.check.result import CaseResult, CheckResult, Verdict
-from port.check.run import _python_environment as python_environment
+from port.check.run import python_environment
 from port.files import read_text, shown
 from port.migrate.capture import Settings
 from port.migrate.casefiles import CaseWriter
@@ -39,7 +39,7 @@ def migrate(
     course = Coursework.read(Path(folder))
     course.entry_points(scripts)  # a wrong name is refused before anything is written
     with OutFolder(Path(out), course.root) as target, closing(Bench()) as bench:
-        recording = make_recording(course, scripts, settings or Settings(), bench.session, progress)
+        recording = make_recording(course, scripts, settings or Settings(), bench, progress)
         result = Migration(recording, target, bench, progress).run()
     result.seconds = result.check.seconds = time.perf_counter() - start
     return result
@@ -75,8 +75,7 @@ class Migration:
         course = self.recording.course
         sources = {path: source.text for path, source in course.sources.items()}
         translation = translate(course.root, sources, observations(self.recording), cautious)
-        pairings = write_modules(self.recording, translation, self.out)
-        self.writer.write(lambda plan: pairings[plan.name])
+        self.writer.write(write_modules(self.recording, translation, self.out))
         return translation
 
     def _retreat(self, translation: Translation) -> Translation:

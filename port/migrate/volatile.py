@@ -1,7 +1,7 @@
 """Find the variables of a script that no two runs, or no two languages, could agree on."""
 
 from port.migrate.coursework import SourceFile
-from port.octave.standins import _DRAWING as DRAWING
+from port.octave.standins import DRAWING
 from port.syntax import nodes, walk
 
 CLOCKS = frozenset({"clock", "cputime", "date", "etime", "now", "tic", "time", "toc"})

@@ -1,6 +1,7 @@
 """Find Octave, or get a private copy."""
 
 import os
+import re
 import shutil
 import sys
 from collections.abc import Callable, Iterator
@@ -36,13 +37,17 @@ def _places() -> Iterator[str | Path]:
     if sys.platform == "win32":
         bases = [Path(os.environ.get("PROGRAMFILES", "C:/Program Files")), Path.home() / "AppData/Local/Programs"]
         for base in [*(base / "GNU Octave" for base in bases), Path("C:/Octave")]:
-            yield from sorted(base.glob("Octave-*/mingw*/bin/octave-cli.exe"), reverse=True)
+            yield from _newest_first(base, "Octave-*/mingw*/bin/octave-cli.exe")
     if sys.platform == "darwin":
         yield from (f"{prefix}/bin/octave-cli" for prefix in ("/opt/homebrew", "/usr/local", "/opt/local"))
-        yield from sorted(Path("/Applications").glob("Octave*.app/Contents/Resources/usr/bin/octave-cli"), reverse=True)
+        yield from _newest_first(Path("/Applications"), "Octave*.app/Contents/Resources/usr/bin/octave-cli")
     # The marker is written last, so a half-finished installation is never used.
     if (private_prefix() / "complete").exists():
         yield private_prefix() / "bin/octave-cli"
+
+
+def _newest_first(base: Path, pattern: str) -> list[Path]:
+    return sorted(base.glob(pattern), key=lambda path: list(map(int, re.findall(r"\d+", str(path)))), reverse=True)
 
 
 def environment_for(executable: Path) -> dict[str, str]:

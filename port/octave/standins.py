@@ -7,7 +7,7 @@ from pathlib import Path
 INNER_PREFIX = "octport_inner_"
 _HERE = Path(__file__).parent
 
-_DRAWING = """
+DRAWING = """
 annotation area axes bar barh box camlight caxis cla clabel clf clim close colorbar colormap comet compass contour
 contour3 contourf daspect datetick drawnow errorbar ezcontour ezmesh ezplot ezsurf feather figure fill findobj fplot gca
 gcf graphics_toolkit grid hidden histogram hold image imagesc imshow legend light lighting line linkaxes loglog material
@@ -25,7 +25,7 @@ unix urlread urlwrite web webread webwrite
 # For each folder: the names that each template stands in for.
 _FOLDERS = {
     "always": {
-        "nothing": _DRAWING + _WAITING,
+        "nothing": DRAWING + _WAITING,
         "limits": "axis xlim ylim zlim",
         "property": "get set",
         "hist": "hist",

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from port.matfile import text_value
 from port.values import Handle, Value, is_numeric, is_sparse, map_children
 
 
@@ -39,10 +40,8 @@ def unpack(value: Value) -> Value:
     value = map_children(value, unpack)
     if isinstance(value, dict):
         match value:
-            case {"octport_text": codes} if codes.ndim == 2 and (len(codes) == 1 or codes.shape == (0, 0)):
-                return codes.tobytes().decode(errors="surrogateescape")
             case {"octport_text": codes}:
-                return codes.astype(np.uint32).view("U1")
+                return text_value(codes)
             case {"octport_mask": mask}:
                 return mask.astype(bool)
             case {"octport_function": text, "workspace": workspace}:
