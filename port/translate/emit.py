@@ -147,7 +147,7 @@ def draft(
     path: str, lines: list[Line], is_script: bool, locate: Callable[[str], str | None], circular: Callable[[str], bool]
 ) -> tuple[Draft, list[str]]:
     """A module's text with its imports, and the other folders that those need."""
-    docstring, lines = split_docstring(lines) if is_script else ([], lines)
+    docstring, lines = split_docstring(lines, module_name(path), sure=False) if is_script else ([], lines)
     rows = list(_rendered(lines))
     text = "\n".join(row for row, _ in rows)
     tree = ast.parse(text)

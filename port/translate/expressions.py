@@ -19,6 +19,9 @@ from port.translate.sizes import extent, numel
 from port.translate.stores import settled
 from port.translate.usage import SELECTIONS, bare, names_in, unwind, within
 
+# A range of literals that is no longer than this is written as a list, whose bounds NumPy checks.
+_LONGEST_LIST = 4
+
 
 def expression(scope: Scope, node: nodes.Expression, nargout: int = 1) -> Py:
     """One value, or a tuple if `nargout` asks for more."""
@@ -188,7 +191,10 @@ def _subscript(scope: Scope, node: nodes.Expression, target: Kind) -> Subscript:
         row = building.range_row(bounds)
         # What may turn out to be a handle must get the range as it is, fractions and all.
         if all(bound.kind.whole or (target.cls and bound.kind.is_numeric) for bound in bounds[:-1]):
-            return Subscript(apply("rt.span", *bounds, kind=ROW.but(cols=row.kind.cols, filled=True)), tuple(bounds))
+            span = apply("rt.span", *bounds, kind=ROW.but(cols=row.kind.cols, filled=True))
+            ends = [bound.constant for bound in bounds if type(bound.constant) is int and bound.constant >= 1]
+            short = len(ends) == len(bounds) == 2 and 0 <= ends[1] - ends[0] < _LONGEST_LIST
+            return Subscript(span, tuple(bounds), tuple(range(ends[0], ends[1] + 1)) if short else ())
         return Subscript(row)
     value = confirm(listed(scope, node))
     if isinstance(node, nodes.Matrix) and value.kind.is_vector:
@@ -205,6 +211,7 @@ def anonymous(scope: Scope, node: nodes.Lambda) -> tuple[str, Py, Kind]:
     own = [parameter.name for parameter in node.parameters]
     captured = sorted((names_in(node.body) & scope.variables.keys()) - set(own))
     inner = replace(scope, variables={name: scope.variables[name] for name in captured}, end=None, places={})
+    inner.from_zero = scope.from_zero - set(own)
     inner.variables |= dict.fromkeys(own, Variable(ANY))
     parameters = [f"_{place}" if name == "~" else python_name(name) for place, name in enumerate(own, 1)]
     if own[-1:] == ["varargin"]:

@@ -1,5 +1,6 @@
 """Blocks and control flow. Kinds are joined where paths meet, and a loop is gone through until they settle."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
@@ -32,6 +33,7 @@ class Flow:
     loops: list[Loop] = field(default_factory=list)
     # What each loop's variables settled to last time. Starting there keeps nested loops from taking exponential time.
     settled: dict[nodes.Statement, Variables] = field(default_factory=dict)
+    one_based: set[nodes.For] = field(default_factory=set)
 
     def block(self, block: nodes.Block) -> list[Line]:
         return [line for node in block for line in self.statement(node)]
@@ -163,7 +165,24 @@ class Flow:
                 scope.define(name, kind, [] if kind.is_scalar else [ELSEWHERE])
             return self._lines(node, f"for {', '.join(map(scope.code, names))} in {code}:")
 
+        name = next(iter(names))
+        match bare(node.values):
+            case nodes.Range(_, None, stop) if code.startswith("range(1, ") and self._may_count_from_zero(node, name):
+                before, reachable, one_based = dict(scope.variables), scope.reachable, code
+                code = f"range({confirm(expression(scope, stop))})"
+                scope.from_zero.add(name)
+                lines = self._loop(node, node.body, header)
+                scope.from_zero.discard(name)
+                # It reads better only if no `i + 1` is left, which is so when the variable is just a subscript.
+                if not any(re.search(rf"\b{scope.code(name)} \+ 1\b", line.code) for line in lines[1:]):
+                    return lines
+                scope.variables, scope.reachable, code = before, reachable, one_based
+                self.one_based.add(node)
         return self._loop(node, node.body, header)
+
+    def _may_count_from_zero(self, node: nodes.For, name: str) -> bool:
+        """A script's variables outlive it, so they keep Octave's values."""
+        return bool(self.scope.function) and name in self.scope.usage.counters and node not in self.one_based
 
     def _sequence(self, node: nodes.For, name: str) -> tuple[str, Kind]:
         """What a `for` goes through, and the kind of each item."""
@@ -183,7 +202,7 @@ class Flow:
         if values.shares and scope.stored_later([name, *values.shares]):
             values = copied(values)
         if values.kind.is_row:
-            return f"{values.atom}[0]", element(values.kind)
+            return f"{values.atom}.flat", element(values.kind)
         if values.kind.is_text:
             return values.code, TEXT.but(cols=1)
         column = array(None, 1, of=values.kind).but(form=Form.FLAT) if values.kind.is_numeric else ANY

@@ -6,12 +6,26 @@ from functools import reduce
 
 from port.syntax import nodes
 from port.translate.assumptions import PLURAL, guard_for
-from port.translate.code import UnsupportedError
+from port.translate.code import Py, UnsupportedError
 from port.translate.flow import Flow
-from port.translate.kinds import ANY, CELL, COUNT, MATRIX, NUMERIC, UNSEEN, Class, Form, Kind, doubted, join, portable
-from port.translate.lines import Line, comment, commented, indented, split_docstring
+from port.translate.kinds import (
+    ANY,
+    CELL,
+    COUNT,
+    INTEGER,
+    MATRIX,
+    NUMERIC,
+    UNSEEN,
+    Class,
+    Form,
+    Kind,
+    doubted,
+    join,
+    portable,
+)
+from port.translate.lines import Line, comment, commented, indented, split_docstring, trimmed
 from port.translate.names import FUNCTIONS, python_name
-from port.translate.scope import ELSEWHERE, Library, Scope, Signature, Variable, copied
+from port.translate.scope import LENT, Library, Scope, Signature, Variable, copied
 from port.translate.usage import Usage, assigned_in, usage_of, within
 from port.translate.workspace import COUNT_INPUTS, COUNT_OUTPUTS
 
@@ -23,7 +37,8 @@ class Given:
     kinds: Sequence[Kind] = ()  # of its parameters
     proven: bool = False  # every call is known to pass these, so no guard is needed
     fewest: int | None = None  # the smallest number of arguments seen
-    results: Sequence[Kind] = ()  # as recorded
+    results: Sequence[Kind] = ()
+    recorded: bool = False
 
 
 @dataclass(frozen=True)
@@ -64,6 +79,7 @@ class _Function:
     node: nodes.Function
     scope: Scope
     given: Given
+    entered: dict[str, Kind] = field(default_factory=dict)
     exits: list[list[Variable]] = field(default_factory=list)
 
     @property
@@ -78,6 +94,8 @@ class _Function:
         node, scope, usage = self.node, self.scope, self.scope.usage
         required = _required(node, usage, self.names, self.given.fewest)
         counts_outputs = bool(usage.mentioned & COUNT_OUTPUTS)
+        if any(parameter.default for parameter in node.parameters):
+            raise UnsupportedError("default values for parameters are not supported")
         scope.statement = node
         entry = self._enter(required, counts_outputs)
         flow = Flow(
@@ -86,20 +104,17 @@ class _Function:
             lambda inner: [Line(scope.unsupported("nested functions are not supported", inner).code, inner.line)],
         )
         body = [line for statement in node.body for line in flow.statement(statement) + self._late_guards(statement)]
-        docstring, body = split_docstring(commented([], node.comments) + body)
         above = [Line(comment=comment(text)) for text in heading]
-        if above and not docstring:
-            docstring, above = split_docstring(above)
+        body = commented([], node.comments) + body
+        if above and not any("copyright" in text.lower() for text in heading):
+            docstring, above = split_docstring(above, node.name, sure=True)
+        else:
+            docstring, body = split_docstring(body, node.name, sure=False)
         if scope.reachable and node.outputs:
-            body = indented(body)
-            body = [
-                *(
-                    Line(line.code, line.source, line.comment, line.depth - 1)
-                    for line in body
-                    if line.source or line.code != "pass"
-                ),
-                Line(self._leave(), node.end_line),
-            ]
+            body = [*trimmed(body), Line(self._leave(), node.end_line)]
+        for name in sorted(scope.borrowed):
+            known = Py(python_name(name), ANY if name not in self.names[:required] else self.entered[name])
+            entry.append(f"{known} = {copied(known)}")
         unset = [Line(f"{python_name(name)} = None") for name in sorted(scope.preset - {*self.names, *scope.places})]
         parameters = [
             (f"_{place + 1}" if name == "~" else python_name(name)) + ("" if place < required else "=None")
@@ -127,7 +142,7 @@ class _Function:
             scope.define("nargout", COUNT)
         if has_rest:
             lines.append("varargin = rt.cell_array(list(varargin))")
-            scope.define("varargin", CELL, [ELSEWHERE])
+            scope.define("varargin", CELL, [LENT])
         guarded: dict[str, list[str]] = {}
         for place, name in enumerate(self.names):
             guard, kind = self._assume(name, self.given.kinds[place] if place < len(self.given.kinds) else UNSEEN)
@@ -136,21 +151,14 @@ class _Function:
             scope.define(
                 name,
                 kind.but(like=frozenset([name])) if kind.form is Form.FLAT else kind,
-                [] if kind.is_scalar else [ELSEWHERE],
+                [] if kind.is_scalar else [LENT],
             )
+            self.entered[name] = kind
             if place >= required:
                 scope.variables[name] = Variable(scope.variables[name].kind, False, scope.variables[name].shares)
         for guard, names in guarded.items():
             groups = [names] if len(names) > 1 and guard in PLURAL else [[name] for name in names]
             lines += [f"{', '.join(g)} = rt.{PLURAL[guard] if len(g) > 1 else guard}({', '.join(g)})" for g in groups]
-        for parameter in self.node.parameters:
-            name, variable = parameter.name, scope.variables[parameter.name]
-            if parameter.default:
-                raise UnsupportedError("default values for parameters are not supported")
-            if variable.shares and usage.stored_later(name, None):
-                value = scope.read(name)
-                lines.append(f"{value} = {copied(value if variable.certain else value.but(kind=ANY))}")
-                scope.variables[name] = Variable(variable.kind, variable.certain)
         return lines
 
     def _assume(self, name: str, seen: Kind) -> tuple[str | None, Kind]:
@@ -161,6 +169,10 @@ class _Function:
         if self.scope.library.cautious or name not in usage.mentioned:
             return None, ANY
         seen = seen.expected or seen if seen != UNSEEN else seen
+        if seen.cls is None and not self.given.recorded and name not in usage.maybe_empty | usage.subscripts:
+            # With no recording, what is used as a number is taken to be a real one.
+            seen = INTEGER if name in usage.lengths else NUMERIC if name in usage.numeric else seen
+            seen = MATRIX.but(filled=True) if seen == NUMERIC and name in usage.matrices else seen
         if seen.cls is None or (name in usage.maybe_empty and (not seen.is_array or name in usage.assignments)):
             return None, doubted(seen)
         if seen.cls is Class.HANDLE:

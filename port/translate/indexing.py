@@ -64,11 +64,13 @@ def key(subscript: Subscript, size: Size) -> Key | None:
     value, kind = subscript.value, subscript.value.kind
     if subscript.is_colon:
         return Key(":", size)
-    if subscript.bounds:
-        return _slice(subscript, size)
+    if subscript.bounds and (found := _slice(subscript, size)):
+        return found
     if subscript.items:
         inside = fits(literal(max(subscript.items)).kind, size)
         return Key(str([item - 1 for item in subscript.items]), len(subscript.items), fancy=True, inside=inside)
+    if subscript.bounds:
+        return None
     if subscript.is_number:
         back = subscript.from_end(value)
         if back is not None:
@@ -125,10 +127,12 @@ def _keeps_direction(kind: Kind, subscript: Subscript) -> bool:
     return kind.filled or isinstance(kind.length, int) or (other.rows == 1) == (kind.rows == 1)
 
 
-def _kept(first: Key, second: Key, own: Key) -> list[str]:
+def _kept(first: Key, second: Key, own: Key, size: Size) -> list[str]:
     """The code of one subscript, written so that its dimension stays."""
     if not own.single:
         return [own.code]
+    if size == 1 and own.code == "0":
+        return [":"]
     if re.fullmatch(r"-?\d+", own.code) and not (first.fancy or second.fancy):
         return [f"[{own.code}]"]
     return ["None", own.code] if own is first else [own.code, "None"]
@@ -154,8 +158,10 @@ def select(target: Py, subscripts: Sequence[Subscript]) -> Py:
         elif first.single and second.fancy:
             code = f"None, {first.code}, {second.code}"
         else:
-            parts = _kept(first, second, first) + _kept(first, second, second)
+            parts = _kept(first, second, first, kind.rows) + _kept(first, second, second, kind.cols)
             code = ", ".join(parts[:1] if len(subscripts) == 1 and parts[1] == ":" else parts)
+        if code in (":", ":, :"):
+            return target
         return Py(f"{target.atom}[{code}]", result, shares=frozenset() if "[" in code[:1] else target.shares)
     part = key(subscripts[0], None) if kind.is_text and len(subscripts) == 1 else None
     if part and not part.fancy and not subscripts[0].is_colon:
@@ -206,22 +212,27 @@ def _selected(kind: Kind, subscripts: Sequence[Subscript]) -> Kind:
     return array(sizes[0], sizes[1], of=kind).but(form=form, filled=kind.filled and ranges)
 
 
+def _members_of(target: Py) -> frozenset[str]:
+    """What a member shares memory with. Only a container that is a variable is sure not to be that member's array."""
+    return frozenset(f"{name}." if target.code.rstrip("_") == name.rstrip("_") else name for name in target.shares)
+
+
 def content(target: Py, subscripts: Sequence[Subscript]) -> Py:
     """`target{subscripts...}`. It is a list unless every subscript may be one number."""
     args = [target, *(subscript.value for subscript in subscripts)]
     if any(subscript.is_array or subscript.value.spread for subscript in subscripts):
-        return apply("rt.contents", *args).but(spread=True, shares=target.shares)
+        return apply("rt.contents", *args).but(spread=True, shares=_members_of(target))
     kind = target.kind
     found = keys(kind, subscripts) if kind.cls is Class.CELL and kind.form is Form.ARRAY else None
     code = f"{target.atom}[{found[0].code}, {found[1].code}]" if found else apply("rt.content", *args).code
-    return Py(code, (kind.expected or kind).member(""), shares=target.shares)
+    return Py(code, (kind.expected or kind).member(""), shares=_members_of(target))
 
 
 def field(target: Py, name: Py, listed: bool) -> Py:
     """`target.name`. Where a list may stand, a struct array gives a value for each struct."""
     kind = target.kind
     member = (kind.expected or kind).member(name.constant) if isinstance(name.constant, str) else ANY
-    shares = frozenset() if member.is_scalar or member.is_text else target.shares
+    shares = frozenset() if member.is_scalar or member.is_text else _members_of(target)
     if kind.cls is Class.STRUCT and kind.form is Form.SCALAR:
         return Py(f"{target.atom}[{name}]", member, shares=shares)
     if listed and (kind.expected or kind).form is not Form.SCALAR:

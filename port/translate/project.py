@@ -250,7 +250,7 @@ class Unit:
         kinds = [self._kind_of_argument([call.args[p] for call in calls if p < len(call.args)]) for p in range(most)]
         outputs = max(len(call.results) for call in calls)
         results = [kind_of_all(call.results[p] for call in calls if p < len(call.results)) for p in range(outputs)]
-        return Given(kinds, False, min(len(call.args) for call in calls), results)
+        return Given(kinds, False, min(len(call.args) for call in calls), results, recorded=True)
 
     def _kind_of_argument(self, values: list[Value]) -> Kind:
         given = [value for value in values if not is_blank(value)]

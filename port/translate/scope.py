@@ -6,13 +6,15 @@ from dataclasses import dataclass, field, replace
 from typing import Protocol, TypeAlias
 
 from port.syntax import nodes
-from port.translate.code import Py, apply, literal
+from port.translate.code import Binds, Py, apply, literal
 from port.translate.kinds import Form, Kind, join
 from port.translate.names import python_name
 from port.translate.usage import Usage
 
 # Stands in `shares` for memory that belongs to no variable of this scope.
 ELSEWHERE = "?"
+# Stands in a parameter's `shares` for as long as it is the caller's own array.
+LENT = "!"
 
 
 @dataclass(frozen=True)
@@ -67,6 +69,8 @@ class Scope:
     statement: nodes.Statement | None = None
     in_loop: bool = False
     places: dict[str, str] = field(default_factory=dict)  # the code for globals and persistents
+    from_zero: set[str] = field(default_factory=set)  # loop variables that are 1 less in Python
+    borrowed: set[str] = field(default_factory=set)  # parameters that are changed in place, and so must be copied
     preset: set[str] = field(default_factory=set)  # variables that must start as None
     expected: Mapping[str, Kind] = field(default_factory=dict)  # what a script's variables were at its end
     end: Callable[[], Py] | None = None  # what `end` means here
@@ -80,6 +84,8 @@ class Scope:
             kind = kind.but(filled=False, form=Form.FLAT if kind.is_array else kind.form)
         elif self.library.cautious:
             kind = kind.but(expected=None, members=())
+        if name in self.from_zero:
+            return Py(f"{self.code(name)} + 1", kind, Binds.SUM)
         held = not kind.is_scalar and not kind.is_text
         return Py(self.code(name), kind, shares=frozenset([name] if held else []))
 
@@ -120,7 +126,9 @@ class Scope:
             self.name_sizes(list(self.variables), where)
 
     def stored_later(self, names: Iterable[str]) -> bool:
-        return any(self.usage.stored_later(name, self.statement) for name in names)
+        """`name.` stands for a member of that variable, which only a nested assignment changes in place."""
+        changed = (name.rstrip(".") for name in names if not name.endswith(".") or name[:-1] in self.usage.nested)
+        return any(self.usage.stored_later(name, self.statement) for name in changed)
 
     def unsupported(self, reason: str, node: nodes.Node) -> Py:
         line = node.line or (self.statement.line if self.statement else 0)

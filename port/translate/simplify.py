@@ -45,14 +45,14 @@ class Simplifier:
     surroundings: Surroundings
     evals: Mapping[int, Sequence[str]]
     variables: set[str] = field(default_factory=set)
-    unassigned: set[str] = field(default_factory=set)
+    parameters: Sequence[str] = ()
+    top: nodes.Block = ()
+    loaded: dict[int, list[str]] = field(default_factory=dict)
     depth: int = 0
 
     def run(self, block: nodes.Block, parameters: Sequence[str] = ()) -> nodes.Block:
         self.variables = assigned_in(block).union(parameters)
-        bound = {node.name for node in within(block) if isinstance(node, nodes.Parameter)}
-        used = set().union(*map(names_in, block)) - self.variables - bound
-        self.unassigned = {name for name in used if not self.surroundings.is_function(name)}
+        self.top, self.parameters = block, parameters
         return self.block(block)
 
     def block(self, block: nodes.Block) -> nodes.Block:
@@ -142,7 +142,27 @@ class Simplifier:
             if isinstance(argument, nodes.String)
             else {*(self.evals.get(line) or self.evals.get(0, ()))}
         )
-        return seen.pop() if len(seen) == 1 else None
+        return seen.pop() if len(seen) == 1 else None if seen else self._plain_text(argument)
+
+    def _plain_text(self, node: nodes.Expression) -> str | None:
+        """For an `eval` that never ran: the text that it gets if no loop or branch adds to it. The guard checks that."""
+        texts: dict[str, str | None] = {}
+
+        def text(part: nodes.Expression) -> str | None:
+            match part:
+                case nodes.String(value):
+                    return value
+                case nodes.Name(name):
+                    return texts.get(name)
+                case nodes.Matrix([row]) if None not in (pieces := [text(piece) for piece in row]):
+                    return "".join(filter(None, pieces))
+            return None
+
+        for statement in self.top:
+            match statement:
+                case nodes.Assign([nodes.Name(name)], "=", value) if statement.line < node.line:
+                    texts[name] = text(value)
+        return text(node)
 
     def _guard(self, node: nodes.Node, argument: nodes.Expression, text: str) -> nodes.Statement:
         return nodes.ExpressionStatement(_call(EXPECT_TEXT, argument, nodes.String(text), at=node), line=node.line)
@@ -169,24 +189,44 @@ class Simplifier:
                     return self._guard(node, argument, text), replace(node, value=value)
         return (node,)
 
+    def _unexplained(self, load: nodes.Statement) -> set[str]:
+        """The names that are read after this statement though nothing has given them a value."""
+        known, found = set(self.parameters), set()
+        for node in within(self.top):
+            known.update(self.loaded.get(node.line, ()))
+            match node:
+                case nodes.ExpressionStatement(nodes.Name("clear")) | nodes.Command("clear", ("all",)):
+                    known = set() if node.line <= load.line else known
+                case nodes.For(target):
+                    known |= names_in(target)
+                case nodes.Parameter(name) | nodes.Try(_, str(name)):
+                    known.add(name)
+                case nodes.Assign(_, _, value):
+                    found |= (names_in(value) & assigned_in([node])) - known if node.line > load.line else set()
+                    known |= assigned_in([node])
+                case nodes.Name(name) if node.line > load.line and name not in known:
+                    found.add(name)
+        return {name for name in found if not self.surroundings.is_function(name)}
+
     def _load(self, node: nodes.Statement, args: Sequence[nodes.Expression]) -> nodes.Block:
         given = [arg for arg in args if not (isinstance(arg, nodes.String) and arg.value.startswith("-"))]
         file, *wanted = given or args
         names = [arg.value for arg in wanted if isinstance(arg, nodes.String) and arg.value.isidentifier()]
         if len(names) < len(wanted):
             return self._refusal(node, "load is supported only with names of variables that are written out")
+        unexplained = self._unexplained(node)
         if not names and isinstance(file, nodes.String):
             held = self.surroundings.variables_in(file.value)
             table = identifier(PurePosixPath(file.value).stem)
-            names = [table] if held == [] or (held is None and table in self.unassigned) else held or []
+            names = [table] if held == [] or (held is None and table in unexplained) else held or []
         # With no file to look at, it must be the source of the names that nothing else explains.
-        names = names or sorted(self.unassigned)
+        names = names or sorted(unexplained)
         if not names:
             return self._refusal(
                 node, "the variables that this load creates are not known, since its file was not found"
             )
         self.variables.update(names)
-        self.unassigned -= set(names)
+        self.loaded[node.line] = names
         call = _call(LOAD_VARIABLES, self._inside(file), *map(nodes.String, names), at=node)
         return (nodes.Assign(tuple(map(nodes.Name, names)), "=", call, line=node.line),)
 

@@ -12,7 +12,7 @@ from port.translate.assumptions import confirm
 from port.translate.code import Py, apply
 from port.translate.indexing import Subscript, content, keys, select
 from port.translate.kinds import ANY, CELL, STRUCT, UNSEEN, Class, Form, Kind, Size, array, doubted, join, portable
-from port.translate.scope import Scope, copied
+from port.translate.scope import LENT, Scope, copied
 
 
 @dataclass(frozen=True)
@@ -71,6 +71,9 @@ def store(scope: Scope, name: str, steps: Sequence[Step], value: Py) -> list[str
     """`name(...){...}.field = value`."""
     target, step = current(scope, name), steps[0]
     held = scope.variables[name].shares if name in scope.variables else frozenset()
+    if LENT in held:
+        scope.borrowed.add(name)
+        held -= {LENT}
     if step.brackets == "()" and len(steps) == 1:
         lines, kind = _store_elements(scope.code(name), target, step, value)
     else:
@@ -159,6 +162,8 @@ def _plain_store(target: Py, subscripts: Sequence[Subscript], value: Py) -> str 
     place = f"{target}[{first.code}, {second.code}]"
     if new.is_scalar:
         return f"{place} = {value}"
+    if first.single and second.single:
+        return f"{place} = {value.atom}.item()" if new.is_array else f"{place} = rt.as_scalar({value})"
     if first.single != second.single and new.is_vector:
         return f"{place} = {value.atom}.ravel()"
     same = (

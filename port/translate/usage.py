@@ -1,6 +1,6 @@
 """How a function or script uses each name, as far as its syntax shows."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from port.syntax import children, nodes
@@ -74,6 +74,10 @@ class Usage:
     subscripts: set[str] = field(default_factory=set)  # where a mask and its 0s and 1s would mean different things
     computed: set[str] = field(default_factory=set)  # an operand, or indexed
     copied: set[str] = field(default_factory=set)  # assigned, passed on or returned with its class unchanged
+    numeric: set[str] = field(default_factory=set)  # an operand of arithmetic
+    matrices: set[str] = field(default_factory=set)  # measured, or given two subscripts
+    lengths: set[str] = field(default_factory=set)  # part of the end of a range, and so one number
+    counters: set[str] = field(default_factory=set)  # used only inside loops that have it as their variable
     nested: set[str] = field(default_factory=set)  # assigned to below its first level, as in s.a(1) = 0
     assignments: dict[str, int] = field(default_factory=dict)  # how many statements assign to it
     _last_assigned: dict[str, int] = field(default_factory=dict)
@@ -121,13 +125,20 @@ class Usage:
             case nodes.Index(nodes.Name(name), args) if name not in self.variables:
                 sizes = args if name in SIZED_BY_ARGUMENTS else args[1:] if name in SIZED_BY_LATER_ARGUMENTS else ()
                 self.counts.update(*map(_terms, sizes))
+                self.matrices.update(*map(_roots, args[:1] if name in MEASURES else ()))
+                self.numeric.update(*map(_roots, args if name in ARITHMETIC - MEASURES else ()))
                 (self.computed if name in ARITHMETIC else self.copied).update(*map(_roots, args))
             case nodes.Index(target, args) | nodes.CellIndex(target, args):
                 self.computed |= _roots(target)
+                self.matrices |= _roots(target) if len(args) == 2 and isinstance(node, nodes.Index) else set()
                 self.counts.update(*map(_terms, args))
                 self.subscripts.update(*map(_roots, args))
             case nodes.Range(_, None, stop):
                 self.counts |= _terms(stop)
+                self.lengths |= _terms(stop)
+            case nodes.Binary("+" | "-" | "*" | "/" | "^" | ".*" | "./" | ".^"):
+                self.computed.update(*map(_roots, children(node)))
+                self.numeric.update(*map(_roots, children(node)))
             case nodes.Binary() | nodes.Unary() | nodes.Postfix() | nodes.Field() | nodes.Matrix():
                 self.computed.update(*map(_roots, children(node)))
             case nodes.Assign() | nodes.ExpressionStatement():
@@ -156,7 +167,7 @@ def _roots(node: nodes.Node) -> set[str]:
     return set()
 
 
-def usage_of(block: nodes.Block, parameters: Iterable[str] = (), outputs: Iterable[str] = ()) -> Usage:
+def usage_of(block: nodes.Block, parameters: Sequence[str] = (), outputs: Sequence[str] = ()) -> Usage:
     usage = Usage(assigned_in(block).union(parameters), copied=set(outputs))
     for statement in block:
         usage.note_order(statement)
@@ -169,4 +180,17 @@ def usage_of(block: nodes.Block, parameters: Iterable[str] = (), outputs: Iterab
             case nodes.Assign([nodes.Name(name)], _, value):
                 usage.counts |= _terms(value) if name in usage.counts else set()
                 usage.subscripts |= _roots(value) if name in usage.subscripts else set()
+                usage.numeric |= _roots(value) if name in usage.numeric else set()
+    if "save" not in usage.mentioned:
+        usage.counters = _counters(every) - {*parameters, *outputs} - usage.tested
     return usage
+
+
+def _counters(every: list[nodes.Node]) -> set[str]:
+    enclosed: set[nodes.Node] = set()
+    for node in every:
+        match node:
+            case nodes.For(nodes.Name(name) as target, _, body) if name not in assigned_in(body):
+                enclosed.update([target], (n for n in within(body) if isinstance(n, nodes.Name) and n.id == name))
+    names = [node for node in every if isinstance(node, nodes.Name)]
+    return {node.id for node in names} - {node.id for node in names if node not in enclosed}

@@ -72,7 +72,7 @@ FORMS = {
         "out = zeros(size(c)); for i = {K}:{K}, out(i) = c(i) {e} {S}; end",
         "out = zeros(size(A)); for i = 1:rows(A), out(i, :) = {R} + A(i, :); end",
         "out = []; for i = 1:{K}, out = [out; {Y}]; end",
-        "out = 0; for i = 1:numel(c), out = out + c(1:i)' * c(1:i); c = c(1:end - 1); if numel(c) <= i, break; end; end",
+        "out = 0; for i = 1:numel(c), out += c(1:i)' * c(1:i); c = c(1:end - 1); if numel(c) <= i, break; end; end",
         "if {Y}, out = {Y}; else, out = {Y}; end; out = out {e} {S};",
         "out = 0; for v = {M}, out = out + v; end",
     ],
