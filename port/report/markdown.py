@@ -36,8 +36,8 @@ _STARTS_A_BLOCK = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[-+=]))")
 
 def render_markdown(document: Document) -> str:
     headline = Paragraph((document.badge, " ", document.headline) if document.badge else document.headline)
-    highlights = Table(list(document.highlights), [list(document.highlights.values())] if document.highlights else [])
-    body = _blocks([headline, highlights, *document.blocks], level=2)
+    highlights = " · ".join(f"{_text(label)}: **{_text(figure)}**" for label, figure in document.highlights.items())
+    body = _stack(_block(headline, level=2), highlights, _blocks(document.blocks, level=2))
     return f"<!-- octport report -->\n# {_text(document.title)}\n\n{body}\n"
 
 

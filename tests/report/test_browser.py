@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from port.check.result import CheckResult
+from port.check.result import CheckResult, Source
 from port.data.framing import Framing, frame
 from port.files import bundled
 from port.fit import Settings, fit
@@ -95,6 +95,17 @@ def test_a_dark_page_prints_dark_on_white_with_every_case_open(visit, make):
     assert page.evaluate(brightness, "color") < 50 < 200 < page.evaluate(brightness, "backgroundColor")
     page.evaluate("dispatchEvent(new Event('beforeprint'))")
     assert page.locator("details:not([open])").count() == 0
+
+
+def test_print_cuts_no_long_table_or_source_short(visit, make):
+    case = make.training(slope=0.5)
+    case.calls[0].outputs[0].mismatches *= 100
+    case.octave_source = Source("long.m", "x = 1;\n" * 200)
+    page = visit(CheckResult([case]))
+    hidden = "[...document.querySelectorAll('.scroll, pre')].filter(e => e.scrollHeight > e.clientHeight + 1).length"
+    assert page.evaluate(hidden) == 2
+    page.emulate_media(media="print")
+    assert page.evaluate(hidden) == 0
 
 
 def test_the_slider_moves_the_perceptrons_boundary(visit):

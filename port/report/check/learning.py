@@ -115,7 +115,9 @@ def _path_charts(path: Path) -> Iterator[Chart]:
         return Series(label, np.arange(1, len(values) + 1), values, style)
 
     costs = [steps("Octave", path.octave, "halo"), steps("Python", path.python)]
-    yield Chart("Cost", "step", "cost", costs, f"From {path.source}.")
+    finite = np.r_[path.octave[np.isfinite(path.octave)], path.python[np.isfinite(path.python)]]
+    wide = finite.size and 0 < finite.min() < finite.max() / 100
+    yield Chart("Cost", "step", "cost", costs, f"From {path.source}.", log_y=bool(wide))
 
     errors = [steps("Python against Octave", np.maximum(path.error, _FLOOR))]
     if path.noise is not None:

@@ -28,8 +28,8 @@ def table_style(table: Table) -> TableStyle:
         prose = width > _PROSE and not numeric and not any(isinstance(cell, Code) for cell in cells)
         traits = {"n": numeric, "prose": prose, "long": width > _OWN_LINE}
         classes.append(" ".join(name for name, present in traits.items() if present))
-        total += width + 2
-    stacked = total > _PHONE and len(classes) <= 8 and not table.shaded
+        total += max(width, *map(len, table.headers[index].split()), 0) + 2
+    stacked = total > _PHONE and 3 <= len(classes) <= 8 and not table.shaded
     return TableStyle(classes, stacked, _shades(table) if table.shaded else None)
 
 
