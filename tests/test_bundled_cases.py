@@ -23,9 +23,15 @@ def test_every_original_has_a_case():
     assert checked >= {file.name for file in (ROOT / "octave_reference").glob("*.m")}
 
 
-@pytest.mark.parametrize("mode", ["live", "replay"])
-def test_the_port_agrees(mode):
-    result = check(FILES, mode=mode)
+def test_the_solvers_meet_their_tolerances_in_live_octave():
+    # The pytest plugin runs every case live too, but it lets `within noise` pass.
+    calls = calls_of(check([CASES / "descent.toml", CASES / "fminunc.toml"]))
+    assert len(calls) > 70
+    assert [name for name, call in calls.items() if call.verdict is not Verdict.MATCH] == []
+
+
+def test_the_port_agrees_with_the_snapshots():
+    result = check(FILES, mode="replay")
     assert result.exit_code == 0, [name for name, call in calls_of(result).items() if not call.verdict.agrees]
     for case in result.judged():
         # Noise is no excuse outside the hard cases, where it would hide a missed tolerance.
