@@ -1,5 +1,6 @@
 """The `octport` command. A command's module imports its heavy parts only when it runs."""
 
+import gc
 import sys
 from importlib import import_module
 from typing import Any
@@ -19,6 +20,8 @@ class _Commands(click.Group):
         return import_module(f"port.cli.{cmd_name}").command if cmd_name in _COMMANDS else None
 
     def invoke(self, ctx: click.Context) -> Any:
+        # Imports and results make many objects and few cycles, so the default collects far too often.
+        gc.set_threshold(50_000)
         try:
             return super().invoke(ctx)
         except PortError as error:

@@ -38,6 +38,9 @@ def write_job(job: Job, home: Path) -> None:
         shared = place(call.globals) if call.globals else 0
         rows.append([call.shake, len(call.returns or ()), shared, len(values), *map(place, values)])
     width = max(map(len, rows))
+    # A grid is mostly lone numbers, which travel much faster as one array than as a cell.
+    numbers = {k: value for k, value in pool.values() if type(value) in (int, float)}
+    others = {k: value for k, value in pool.values() if k not in numbers}
     home_folder = [job.file.parent] if job.folder not in (None, job.file.parent) else []
     standins = [home / "no_shell"] * (not job.allow_shell) + [home / "probe"] * job.probe
     variables = {
@@ -45,7 +48,9 @@ def write_job(job: Job, home: Path) -> None:
         "target": str(job.file) if job.script else job.file.stem,
         "path": cell([str(folder) for folder in [*home_folder, *job.path, *standins]]),
         "answers": cell(job.answers),
-        "pool": cell([value for _, value in pool.values()]),
+        "places": np.array([*numbers, *others], dtype=float),
+        "numbers": np.array([[*numbers.values()]], dtype=float),
+        "others": cell([*others.values()]),
         "calls": np.array([row + [0] * (width - len(row)) for row in rows], dtype=float),
         **{name: float(getattr(job, name)) for name in ("script", "seed", "printed", "probe")},
     }

@@ -4,6 +4,7 @@ oct2py starts an Octave when it is imported, changes the environment, and delete
 In a process of its own, with a folder of its own, none of that touches the user.
 """
 
+import gc
 import sys
 from collections.abc import Callable
 
@@ -11,7 +12,13 @@ from port.child import serve
 
 
 def _start() -> Callable[[str], str]:
+    # Both only slow the start. oct2py treats pandas as optional, and no values pass through this process.
+    gc.disable()
+    sys.modules["pandas"] = None  # type: ignore[assignment]
     import oct2py
+
+    gc.freeze()
+    gc.enable()
 
     if not isinstance(getattr(oct2py, "octave", None), oct2py.Oct2Py):
         sys.exit("it did not start")

@@ -29,7 +29,8 @@ end
 
 function answer = run_calls (job)
   target = octport_unpack (job.target);
-  pool = octport_unpack (job.pool);
+  pool = {};
+  pool(job.places) = [num2cell(job.numbers), octport_unpack(job.others)];
   answers = octport_unpack (job.answers);
   count = rows (job.calls);
   [outputs, failures, logs, kept] = deal (cell (1, count));
