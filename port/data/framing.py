@@ -119,7 +119,14 @@ def _from_table(table: Columns, framing: Framing, labels: Labels | None) -> Data
     if framing.features and framing.columns:
         raise InputError(f"{table.source}: in a table, --features and --columns mean the same. Give one of them.")
     label = None if labels else "end" if framing.label is None else framing.label
-    return _assemble(table, framing.features or framing.columns, label, labels)
+    dataset = _assemble(table, framing.features or framing.columns, label, labels)
+    # pandas heads unnamed columns 0, 1, 2, ... As an example, that row would be a class of its own.
+    numbered = (
+        not table.named and table.width > 2 and table.values[0, 0] in (0, 1) and (np.diff(table.values[0]) == 1).all()
+    )
+    if numbered and dataset.counts[dataset.codes[0]] == 1 and 3 * len(dataset.classes) < len(dataset.y):
+        raise InputError(f"{table.source}: the first row seems to number the columns. Remove it, or put a # before it.")
+    return dataset
 
 
 def _from_variables(variables: dict[str, Value], framing: Framing, labels: Labels | None, file: str) -> Dataset:

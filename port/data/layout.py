@@ -9,7 +9,7 @@ from itertools import islice
 from port.data.cells import SPREADSHEET_ERROR, Notation, find_notation, is_gap, is_number
 
 _SAMPLE_CELLS = 2_000
-_SAMPLE_ROWS = (30, 200)
+_SAMPLE_ROWS = (12, 200)
 
 _COMMENT = re.compile(rf"[\s\"]*(?!{SPREADSHEET_ERROR})(?:[%#]|//|```)")
 # Only after a number and a space, so that "12 %;", "C#" and "group #2" stay whole.

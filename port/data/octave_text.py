@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from port.data import limits
 from port.data.octave_types import RANGES, STRINGS, expand_range, numeric_dtype, struct_value
-from port.data.table import BULK_BYTES, parse_bulk
+from port.data.table import parse_bulk, suits_bulk
 from port.errors import InputError
 from port.matfile import text_value
 from port.values import Handle, Value, cell
@@ -202,7 +202,7 @@ class _Parser:
         # Octave ends every line, so a last line with no ending has lost digits.
         if not lines[-1].endswith(b"\n"):
             raise ValueError(_CUT_OFF)
-        if dtype.kind == "f" and len(lines) > 1 and len(block := b"".join(lines)) > BULK_BYTES:
+        if dtype.kind == "f" and suits_bulk(len(block := b"".join(lines)), len(lines)):
             with suppress(ValueError):
                 if (parsed := parse_bulk(block, None)).shape == (len(lines), columns):
                     return parsed.to_numpy()

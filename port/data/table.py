@@ -22,6 +22,8 @@ from port.files import decode, shown
 BLOCK_BYTES = 4 * 2**20
 # Below this, importing pandas takes longer than reading cell by cell.
 BULK_BYTES = 2**20
+# And pandas spends more on each column than reading this many cells takes.
+BULK_ROWS = 64
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,10 +45,14 @@ def parse_table(stream: IO[bytes], path: Path) -> Table:
     if layout is None:
         cause = "it holds no rows of numbers" if first.strip() else "it is empty"
         raise ValueError(f"this is not a table, a MAT file or an Octave file: {cause}")
-    reader = _Reader(layout, shown(path), bulk=len(first) > BULK_BYTES)
+    reader = _Reader(layout, shown(path), bulk=suits_bulk(len(first), len(lines)))
     for block in chain(["\n".join(lines[layout.start :])], blocks):
         reader.add(block)
     return reader.finish()
+
+
+def suits_bulk(size: int, rows: int) -> bool:
+    return size > BULK_BYTES and rows > BULK_ROWS
 
 
 def parse_bulk(block: bytes, separator: str | None, decimal: str = ".", text: tuple[int, ...] = ()) -> Any:

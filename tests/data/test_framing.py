@@ -88,6 +88,7 @@ def test_names(framed):
         ("a,b,y\n1,2,0\n", {"columns": [1, "a"]}, "given twice"),
         ("a,a,y\n1,2,0\n", {"columns": ["a"]}, "2 columns are called 'a'"),
         ("1,cat\n2,dog\n", {"positive": "cats"}, "no class 'cats'. Did you mean 'cat'"),
+        ("0,1,2\n" + "1.5,2,0\n3,4,1\n" * 5, {}, "seems to number the columns"),
         ("1\n2\n", {}, "no features.*--label-file"),
     ],
 )

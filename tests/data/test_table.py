@@ -16,7 +16,7 @@ NAMES = ["exam one", "größe", "y"]
 def read(request, tmp_path, monkeypatch):
     """Every table goes through both readers."""
     if request.param == "in bulk":
-        monkeypatch.setattr("port.data.table.BULK_BYTES", 0)
+        monkeypatch.setattr("port.data.table.suits_bulk", lambda *_: True)
 
     def read(content):
         path = tmp_path / "data.csv"
@@ -157,8 +157,8 @@ def test_both_readers_agree_on_any_cell(tmp_path, monkeypatch, cell, usual):
     path = tmp_path / "data.csv"
     path.write_text(f"{usual};0\n" * 4 + f"{cell};1\n")
     outcomes = []
-    for threshold in (0, 2**20):
-        monkeypatch.setattr("port.data.table.BULK_BYTES", threshold)
+    for bulk in (True, False):
+        monkeypatch.setattr("port.data.table.suits_bulk", lambda *_, bulk=bulk: bulk)
         try:
             outcomes.append(read_table(path).values.tolist())
         except InputError as error:
