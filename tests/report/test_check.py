@@ -9,7 +9,7 @@ import scipy.sparse
 from hypothesis import given
 from hypothesis import strategies as st
 
-from port.check.result import CallResult, CheckResult, OutputResult, Verdict
+from port.check.result import CallResult, CheckResult, OutputResult, Source, Verdict
 from port.report import explain_call, render_report, render_terminal
 from port.report.check import document
 from port.report.check.findings import describe
@@ -198,8 +198,10 @@ def test_json_holds_values_in_column_order_and_says_when_they_are_cut(make):
     )
 
 
-@pytest.mark.parametrize("cases", [1, 100, 10_000])
+@pytest.mark.parametrize("cases", [1, 400])
 def test_ten_thousand_differing_calls_fit_in_five_megabytes(make, cases):
     model = make.training(slope=0.5, rows=5000, steps=5000)
+    model.calls[0].outputs += [make.output(f"v{index}", range(1, 50), range(2, 51)) for index in range(10)]
+    model.python_source = Source("long.py", "total = f(1, 'a') + 2  # a sum\n" * 200)
     model.calls *= 10_000 // cases
     assert len(render_report(CheckResult([model] * cases), "html").encode()) < 5_000_000

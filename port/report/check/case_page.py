@@ -22,13 +22,13 @@ _LISTED_CALLS = 40
 
 
 def case_section(case: CaseResult, anchor: str, folded: bool | None = None, brief: bool = False) -> Section:
-    """A card, which starts open where the case needs attention. `brief` leaves out sources and figures."""
+    """A card, which starts open where the case needs attention. `brief` keeps only the table of outputs."""
     note = "Each row shows the call that is furthest off." if len(case.calls) > 1 else ""
-    blocks: list[Block] = [Table(OUTPUT_HEADERS, output_rows(case), note=note)]
-    blocks += findings(case, [verdict for verdict in Verdict if verdict is not Verdict.MATCH])
+    blocks: list[Block] = [Table(OUTPUT_HEADERS, output_rows(case, limit=3 if brief else 20), note=note)]
     if case.notes:
         blocks.append(Bullets(case.notes))
     if not brief:
+        blocks += findings(case, [verdict for verdict in Verdict if verdict is not Verdict.MATCH])
         blocks += _details(case)
     times = {"Octave's time": duration(case.octave_seconds), "Python's time": duration(case.python_seconds)}
     blocks.append(Facts({**times, "Case file": Code(case.file)}))

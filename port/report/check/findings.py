@@ -10,7 +10,7 @@ from port.check.result import CallResult, CaseResult, CheckResult, OutputResult,
 from port.report.check.values import PREVIEW_WIDTH, is_labels, preview
 from port.report.document import Badge, Block, Bullets, Code, Facts, Paragraph, Section, Table, Text, Tone
 from port.report.terminal import Console
-from port.report.wording import capped, plural, scientific, sentences
+from port.report.wording import capped, plural, scientific, sentences, shorten
 
 TONES: dict[Verdict, Tone] = {
     Verdict.MATCH: "good",
@@ -22,9 +22,8 @@ RANK = {verdict: rank for rank, verdict in enumerate(Verdict)}
 OUTPUT_HEADERS = ["output", "Octave", "Python", "error", "verdict"]
 
 _EXPLAINED_CALLS = 3
-_EXPLAINED_OUTPUTS = 8
+_EXPLAINED_OUTPUTS = 5
 _LISTED_VALUES = 200
-_LISTED_MATCHES = 12
 
 
 def badge(verdict: Verdict) -> Badge:
@@ -72,27 +71,31 @@ def severity(call: CallResult) -> tuple[int, float]:
     return RANK[call.verdict], largest_error(call.outputs) or 0.0
 
 
-def output_rows(case: CaseResult, width: int = PREVIEW_WIDTH) -> list[list[Text]]:
-    """A row for each output and each verdict that it got, with the values of the call that is furthest off."""
+def output_rows(case: CaseResult, width: int = PREVIEW_WIDTH, limit: int = 12) -> list[list[Text]]:
+    """A row for each output and each verdict that it got, with the values of the call that is furthest off.
+
+    Past `limit` rows of one verdict, the others with that verdict share a row.
+    """
     found: dict[str, dict[Verdict, list[OutputResult]]] = defaultdict(lambda: defaultdict(list))
     for call in case.calls:
         for output in call.outputs:
             found[output.name][output.verdict].append(output)
 
-    matching = [name for name, verdicts in found.items() if set(verdicts) == {Verdict.MATCH}]
-    folded = [output for name in matching[_LISTED_MATCHES:] for output in found.pop(name)[Verdict.MATCH]]
     rows: list[list[Text]] = []
+    seen: dict[Verdict, list[OutputResult]] = defaultdict(list)
     for name, verdicts in found.items():
         total = sum(map(len, verdicts.values()))
         for verdict in sorted(verdicts, key=RANK.__getitem__, reverse=True):
             outputs = verdicts[verdict]
             worst = max(outputs, key=lambda output: (output.error or 0.0, output.count))
-            share = f" ({len(outputs):,} of {total:,})" if len(outputs) < total else ""
-            values = Code(preview(worst.octave, width)), Code(preview(worst.python, width))
-            rows.append([name + share, *values, scientific(worst.error), badge(verdict)])
-    if folded:
-        more = f"{len(matching) - _LISTED_MATCHES:,} more"
-        rows.append([more, "", "", scientific(largest_error(folded)), badge(Verdict.MATCH)])
+            seen[verdict].append(worst)
+            if len(seen[verdict]) <= limit:
+                share = f" ({len(outputs):,} of {total:,})" if len(outputs) < total else ""
+                values = Code(preview(worst.octave, width)), Code(preview(worst.python, width))
+                rows.append([name + share, *values, scientific(worst.error), badge(verdict)])
+    for verdict, outputs in seen.items():
+        if rest := outputs[limit:]:
+            rows.append([f"{len(rest):,} more", "", "", scientific(largest_error(rest)), badge(verdict)])
     return rows or [["", "", "", "", badge(case.verdict)]]
 
 
@@ -120,7 +123,7 @@ def findings(case: CaseResult, verdicts: Iterable[Verdict], named: bool = False)
 def call_findings(call: CallResult) -> Iterator[Block]:
     tone = TONES[call.verdict]
     if call.failure:
-        yield Paragraph(call.failure, tone)
+        yield Paragraph(shorten(call.failure, 4000), tone)
     outputs = [
         output
         for output in call.outputs
@@ -179,8 +182,8 @@ def _mismatches(output: OutputResult) -> Table:
     rows: list[list[Text]] = [
         [
             f"{output.name}{' ' if item.place[:1].isalpha() else ''}{item.place}",
-            item.octave,
-            item.python,
+            shorten(item.octave, 200),
+            shorten(item.python, 200),
             scientific(item.error),
         ]
         for item in listed

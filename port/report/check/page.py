@@ -11,9 +11,8 @@ from port.report.document import Block, Chart, Columns, Document, Facts, Link, L
 from port.report.wording import LONGEST_LISTING, capped, duration, scientific, sentences, shorten
 
 # Beyond these the page would grow with the job. The worst cases are the ones that are kept.
-_FULL_CASES = 80
-_SOURCE_CHARACTERS = 400_000
 _CASES = 400
+_DETAIL_BYTES = 3_000_000
 
 _COUNTED = {
     Verdict.DIFFERS: "calls that differ",
@@ -49,7 +48,7 @@ def document(result: CheckResult) -> Document:
         if rows:
             blocks.append(Section(title, [Table(["case", "verdict", "finding"], rows)]))
 
-    full = min(_FULL_CASES, sum(length <= _SOURCE_CHARACTERS for length in accumulate(map(_source_length, cases))))
+    full = sum(weight <= _DETAIL_BYTES for weight in accumulate(map(_weight, cases)))
     cards = [
         case_section(case, anchor, folded=False if len(cases) <= 3 else None, brief=index >= full)
         for index, (anchor, case) in enumerate(anchored)
@@ -58,7 +57,7 @@ def document(result: CheckResult) -> Document:
         # With nothing to mend, the case that has the most to show is the one that starts open.
         richest = max(range(len(cards)), key=lambda index: _figures(cards[index]))
         cards.insert(0, replace(cards.pop(richest), folded=False))
-    brief = f"Sources and figures are shown for the worst {full} cases. The JSON report has every call."
+    brief = f"Findings, sources and figures are shown for the worst {full} cases. The JSON report has every call."
     notice = [Paragraph(sentences(cut, brief))] if len(cases) > full else []
     survey = survey_section(result, "Bars are on a logarithmic scale.")
     sections = [Section("Cases", [*notice, *cards]) if cards else None, survey]
@@ -73,8 +72,12 @@ def _figures(block: Block) -> int:
     return isinstance(block, Chart | Table)
 
 
-def _source_length(case: CaseResult) -> int:
-    return sum(min(len(source.text), LONGEST_LISTING) for source in (case.octave_source, case.python_source) if source)
+def _weight(case: CaseResult) -> int:
+    """A generous guess at the bytes that a case's full card takes."""
+    sources = [min(len(source.text), LONGEST_LISTING) for source in (case.octave_source, case.python_source) if source]
+    drawn = any(call.path or any(out.name == case.roles.get("theta") for out in call.outputs) for call in case.calls)
+    findings = 0 if case.verdict is Verdict.MATCH else 20_000
+    return 4 * sum(sources) + 35_000 * drawn + findings + min(250 * len(case.calls), 10_000)
 
 
 def _finding(case: CaseResult) -> str:

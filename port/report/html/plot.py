@@ -112,8 +112,11 @@ def _tick(value: float, log: bool) -> str:
 
 
 def _cloud(pixels: Floats, allowance: int) -> str:
-    points = np.unique(pixels[:, ~np.isnan(pixels[0])].round().astype(int), axis=1)
-    return " ".join(f"{x},{y}" for x, y in points[:, :: math.ceil(points.shape[1] / allowance) or 1].T.tolist())
+    x, y = pixels[:, ~np.isnan(pixels[0])].round()
+    points = np.unique(x + 1j * y)  # one marker a pixel
+    return " ".join(
+        f"{at.real:.0f},{at.imag:.0f}" for at in points[:: math.ceil(len(points) / allowance) or 1].tolist()
+    )
 
 
 def _line(pixels: Floats) -> str:
