@@ -19,6 +19,7 @@ from pathlib import Path
 from typing import IO, Any
 
 TEMPORARY_PREFIX = "octport-tmp-"
+START_TIMEOUT = 120  # seconds
 _GONE = object()
 
 

@@ -11,7 +11,7 @@ from port.check.case import Case, Point, Target
 from port.check.header import code_of, declared_outputs
 from port.check.python_side import Observer, PythonJob, PythonRun, run_python
 from port.check.worker import start_worker
-from port.child import Child, Stopped
+from port.child import START_TIMEOUT, Child, Stopped
 from port.files import shown
 from port.octave.job import Call, Failure, Job, Outcome
 from port.octave.scratch import Scratch
@@ -122,6 +122,7 @@ class Bench:
         # Watching a call slows it, and that is no fault of the port.
         timeout = case.timeout * (5 if job.observers else 1)
         try:
+            self._worker.ask(None, START_TIMEOUT)  # the case's time starts once the worker is up
             run: PythonRun = self._worker.ask(([str(Path(place).absolute()) for place in sys.path], job), timeout)
         except Stopped as stop:
             return PythonRun([Outcome(failure=Failure(f"Python {stop}", _name(target))) for _ in job.points])

@@ -37,6 +37,8 @@ def judge(case: Case, point: Point, octave: Outcome, python: Outcome | None, abs
     result.outputs = [_output(case, name, octave, python) for name in call.returns or ()]
     if case.printed:
         result.outputs.append(compare_printed(octave.printed, python.printed))
+    if not (call.returns or octave.printed):
+        result.notes.append("The original returns and prints nothing, so this shows only that the port runs silently.")
     for output in result.outputs:
         if output.name == case.roles.get("history") and _is_series(output.octave) and _is_series(output.python):
             result.path = history_path(output.name, output.octave.ravel(), output.python.ravel().astype(float))

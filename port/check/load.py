@@ -118,6 +118,10 @@ class _Reader:
         for place in [self.original, *case.path, *filter(None, [case.folder])]:
             if not place.is_relative_to(root):
                 raise InputError(f"{shown(place)} is outside {shown(root)}, the folder that is copied. Set root.")
+        rivals = [*self.files, *([case.folder / self.original.name] if case.folder and not self.script else [])]
+        for rival in rivals:
+            if rival.name == self.original.name and rival != self.original and rival.exists():
+                raise InputError(f"Octave would run {shown(rival)} in place of {shown(self.original)}.")
         return case
 
     def _existing(self, name: str, key: str, *, folder: bool = False) -> Path:

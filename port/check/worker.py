@@ -17,6 +17,8 @@ def _start() -> Callable[[Any], Any]:
     sys.dont_write_bytecode = True  # modules that are imported from the user's own folders leave nothing there
 
     def answer(request: Any) -> Any:
+        if request is None:  # only asks whether the worker has started
+            return None
         sys.path[:], job = request
         return run_python(job)
 

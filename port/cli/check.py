@@ -73,4 +73,4 @@ def command(
 def _progress(results: Iterator[Any], total: int) -> Iterable[Any]:
     from tqdm import tqdm
 
-    return tqdm(results, "Checking", total, unit="case", leave=False, delay=1, disable=None)
+    return tqdm(results, "Checking", total, unit="case", leave=False, disable=None)

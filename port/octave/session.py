@@ -6,7 +6,7 @@ from pathlib import Path
 from types import TracebackType
 from typing import NamedTuple, Self
 
-from port.child import Child, Stopped
+from port.child import START_TIMEOUT, Child, Stopped
 from port.errors import PortError
 from port.matfile import read_mat
 from port.octave.batch import read_answer, write_job
@@ -15,8 +15,6 @@ from port.octave.locate import OctaveUnavailable, ensure_octave
 from port.octave.process import start_host
 from port.octave.standins import write_harness
 from port.values import Value
-
-_START_TIMEOUT = 120
 
 
 class OctaveError(PortError):
@@ -97,7 +95,7 @@ class Session:
         if not (home / "harness").exists():
             write_harness(home)
             try:
-                if problem := self._host.ask("addpath harness; octport_setup ();", _START_TIMEOUT):
+                if problem := self._host.ask("addpath harness; octport_setup ();", START_TIMEOUT):
                     raise Stopped(f"failed: {problem}")
             except Stopped as stop:
                 self.close()
