@@ -5,7 +5,7 @@ import os
 import re
 import tempfile
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path, PurePosixPath
@@ -19,6 +19,7 @@ from port.migrate.pool import Pool
 from port.migrate.recording import Recording
 from port.values import Handle, Value, is_numeric
 
+HANDLES = "recorded_handles.py"
 _HEADER = "# Recorded by octport. Edit it freely: a later run leaves a changed file as it is.\nversion = 1\n"
 
 
@@ -55,10 +56,11 @@ class CaseWriter:
     def file(self, plan: Plan) -> str:
         return (self.place / plan.source.path).with_suffix(".toml").as_posix()
 
-    def write(self, pair: Callable[[Plan], Pairing]) -> None:
+    def write(self, pairings: Mapping[str, Pairing]) -> None:
+        """`pairings` has the Python side of each case that has one, by the name of the case."""
         texts: dict[str, str] = defaultdict(lambda: _HEADER)
         for plan in self.recording.plans:
-            texts[self.file(plan)] += "\n" + "\n".join(self._case(plan, pair(plan))) + "\n"
+            texts[self.file(plan)] += "\n" + "\n".join(self._case(plan, pairings.get(plan.name, Pairing()))) + "\n"
         for name, text in texts.items():
             self.out.write(name, text)
 

@@ -133,7 +133,8 @@ class Coursework:
         matches = [path for path in self.sources if self.root / path in places]
         matches = matches or [path for path in self.sources if path.endswith(f"/{wanted}")]
         if not matches:
-            raise InputError(f"{name}: there is no such script in {shown(self.root)}.{suggest(wanted, self.sources)}")
+            hint = suggest(PurePosixPath(wanted).stem, (source.name for source in self.entry_points()))
+            raise InputError(f"{name}: there is no such script in {shown(self.root)}.{hint}")
         if len(matches) > 1:
             raise InputError(f"{name}: say which one you mean: {', '.join(matches)}.")
         source = self.sources[matches[0]]

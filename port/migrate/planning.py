@@ -2,20 +2,19 @@
 
 import math
 import posixpath
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from port.check.case import PRINTED
 from port.migrate.capture import RecordedCall, ScriptRun
+from port.migrate.context import Context, handle_words
 from port.migrate.coursework import Coursework, SourceFile
 from port.migrate.pool import Pool, members
 from port.migrate.sampling import held_back, sample
-from port.migrate.volatile import CLOCKS, volatile_variables
+from port.migrate.volatile import volatile_variables
 from port.octave.job import Outcome
 from port.octave.transport import Opaque
-from port.syntax import nodes
 from port.values import Handle, Value
 
 SCRIPT_BUDGET = 6 * 2**20  # compressed bytes for one script's variables
@@ -80,9 +79,7 @@ class Planner:
         for item in (item for value in call.args for item in members(value)):
             if isinstance(item, Opaque):
                 return f"an object of class {item.class_name}"
-            if isinstance(item, Handle) and (
-                local := self._local_functions & (set(re.findall(r"\w+", item.text)) - item.workspace.keys())
-            ):
+            if isinstance(item, Handle) and (local := self._local_functions & handle_words(item)):
                 return f"a handle to the local function {min(local)}"
         return ""
 
@@ -109,71 +106,47 @@ class Planner:
     def _function(self, calls: list[RecordedCall]) -> Plan:
         first = calls[0]
         source = self.course.sources[first.file]
-        path = tuple(dict.fromkeys(folder for call in calls for folder in call.path))
-        visible = [first.folder, source.folder, *path]
-        texts = {
-            item.text for call in calls for value in call.args for item in members(value) if isinstance(item, Handle)
-        }
-        given = {word for text in texts for word in re.findall(r"\w+", text)}
-        callbacks = [other for other in self.course.sources.values() if other.name in given and other.folder in visible]
-        reach = self.course.reach([source, *callbacks], visible)
-
-        shared = {name for file in reach for name in file.declared("global")}
-        calls = [
-            replace(call, globals={name: call.globals[name] for name in sorted(shared & call.globals.keys())})
-            for call in calls
-        ]
-        calls = sample(calls, self.pool)
+        context = Context(self.course, source, calls)
+        calls = sample([_as_case(call, context) for call in calls], self.pool, remembers=context.remembers)
         unseen = held_back(calls)
-        # What was seen inside the script is not what the call gives alone, or was seen too early.
-        repeat = (
-            any(file.declared("persistent") for file in reach)
-            or not source.words.isdisjoint({"isargout", "inputname"})
-            or any(isinstance(node, nodes.UnwindProtect) for node in source.parts)
-        )
-        # Outputs that the caller did not ask for are worth comparing, unless asking changes them or they hold times.
-        all_outputs = source.words.isdisjoint({"nargout", "isargout", *CLOCKS})
-        planned = [self._call(call, source, all_outputs, repeat, call in unseen) for call in calls]
         runs = [run for run in self.runs if any(call.script == run.script for call in calls)]
         read = frozenset(file for run in runs for file in run.read)
-        words = {
-            *(word for file in reach for word in file.words),
-            *(arg for call in calls for arg in call.args if isinstance(arg, str)),
-        }
-        data = tuple(
-            file for file in self.course.data if file in read and posixpath.relpath(file, first.folder) in words
-        )
-        name = source.path.removesuffix(".m") + (f" from {first.folder}" if first.folder != source.folder else "")
         return Plan(
-            name, source, first.folder, planned, max(run.seconds for run in runs), read, path, data, first.answers
+            source.path.removesuffix(".m") + (f" from {first.folder}" if first.folder != source.folder else ""),
+            source,
+            first.folder,
+            [self._call(call, context, call in unseen) for call in calls],
+            max(run.seconds for run in runs),
+            read,
+            context.path,
+            tuple(file for file in sorted(read) if posixpath.relpath(file, first.folder) in context.words),
+            first.answers,
         )
 
-    def _call(
-        self, call: RecordedCall, source: SourceFile, all_outputs: bool, repeat: bool, unseen: bool
-    ) -> PlannedCall:
-        assert source.function
-        declared = source.function.outputs
-        values = list(call.outcome.values.values()) if call.outcome else []
-        count = call.outputs_asked
-        if call.outcome and len(values) >= count:
-            count = len(values) if all_outputs else count
-        else:
-            repeat = True
-        if handle := next((k for k, value in enumerate(values[:count], 1) if _incomparable(value)), None):
-            self._note(
-                source.path,
-                f"Output {handle} is {_incomparable(values[handle - 1])}, so it and any later ones are not compared.",
-            )
-            count, repeat = handle - 1, repeat or not all_outputs
-        names = [f"{name}_" if name == PRINTED else name for name in declared if name != "varargout"]
-        returns = tuple([*names, *(f"varargout{k}" for k in range(1, count + 1))][:count])
-        outcome = (
-            None
-            if repeat or not call.outcome
-            else replace(call.outcome, values=dict(zip(returns, values, strict=False)))
-        )
+    def _call(self, call: RecordedCall, context: Context, unseen: bool) -> PlannedCall:
+        assert context.source.function
+        outcome, count = call.outcome, call.outputs_asked
+        values = list(outcome.values.values()) if outcome else []
+        if context.must_repeat or len(values) < count:
+            outcome = None
+        for place, value in enumerate(values[:count]):
+            if what := _incomparable(value):
+                self._note(call.file, f"Output {place + 1} is {what}, so it and any later ones are not compared.")
+                outcome, count = outcome if context.gives_all_outputs else None, place
+                break
+        names = [f"{name}_" if name == PRINTED else name for name in context.source.function.outputs]
+        names = [*(name for name in names if name != "varargout"), *(f"varargout{k + 1}" for k in range(count))]
+        returns = tuple(names[:count])
+        outcome = outcome and replace(outcome, values=dict(zip(returns, values, strict=False)))
         label = f"{posixpath.basename(call.script)}, call {call.ordinal}"
         return PlannedCall(label, call.args, returns, outcome, call.globals, unseen)
+
+
+def _as_case(call: RecordedCall, context: Context) -> RecordedCall:
+    """With only the globals that the function may use, and asking for every output that is known."""
+    known = len(call.outcome.values) if call.outcome and context.gives_all_outputs else 0
+    shared = {name: call.globals[name] for name in sorted(context.globals & call.globals.keys())}
+    return replace(call, globals=shared, outputs_asked=max(call.outputs_asked, known))
 
 
 def timeout(plan: Plan) -> int:

@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 from string import Template
 
 from port.files import explained
-from port.migrate.casefiles import Code, Pairing
+from port.migrate.casefiles import HANDLES, Code, Pairing
 from port.migrate.outfolder import OutFolder
 from port.migrate.planning import Plan
 from port.migrate.recording import Recording
@@ -40,8 +40,8 @@ def write_skeleton(recording: Recording, out: OutFolder) -> None:
                 content = (course.root / name).read_bytes()
             out.write(place, content)
     for folder in {folder for plan in recording.plans for folder in (plan.folder, *plan.path)}:
-        for place in (out.root, out.root / ORIGINALS):
-            (place / folder).mkdir(parents=True, exist_ok=True)
+        for top in (out.root, out.root / ORIGINALS):
+            (top / folder).mkdir(parents=True, exist_ok=True)
     name = re.sub(r"[^a-z0-9]+", "-", course.root.name.lower()).strip("-") or "coursework"
     for file in _SKELETON.glob("*.in"):
         out.write(file.stem, Template(file.read_text(encoding="utf-8")).substitute(name=name, octport=_requirement()))
@@ -67,7 +67,7 @@ def write_modules(recording: Recording, translation: Translation, out: OutFolder
     factories: dict[str, dict[str, Code]] = defaultdict(dict)
     for folder, handles in by_folder.items():
         if handles:
-            name = PurePosixPath(CASES, folder, "recorded_handles.py").as_posix()
+            name = PurePosixPath(CASES, folder, HANDLES).as_posix()
             texts = [HandleText(text, list(handle.workspace), folder) for text, handle in handles.items()]
             out.write(name, translation.handles(texts))
             factories[folder] = {text: Code(out.root / name, f"make_{k}") for k, text in enumerate(handles, 1)}

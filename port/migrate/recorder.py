@@ -3,15 +3,14 @@
 import time
 from collections.abc import Sequence
 from contextlib import closing
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from port.check.bench import Bench
 from port.files import shown
 from port.migrate.capture import Settings
-from port.migrate.casefiles import CaseWriter, Code, Pairing
+from port.migrate.casefiles import HANDLES, CaseWriter, Code, Pairing
 from port.migrate.coursework import Coursework
 from port.migrate.outfolder import OutFolder
-from port.migrate.planning import Plan
 from port.migrate.recording import Progress, Recording, make_recording
 from port.migrate.result import RecordResult
 from port.migrate.snapshots import prune, store_snapshots
@@ -36,13 +35,10 @@ def record(
     twins = {path: found[0] for path, found in candidates.items() if len(found) == 1}
     path = [Path(python).resolve()] if python and Path(python).is_dir() else []
     with OutFolder(Path(out), course.root) as target, closing(Bench()) as bench:
-        recording = make_recording(course, scripts, settings or Settings(), bench.session, progress)
-
-        def pair(plan: Plan) -> Pairing:
-            return Pairing(twins[plan.source.path], {}, path) if plan.source.path in twins else Pairing()
-
+        recording = make_recording(course, scripts, settings or Settings(), bench, progress)
+        pairings = _pairings(recording, twins, path, target)
         writer = CaseWriter(recording, target, ".", course.root)
-        writer.write(pair)
+        writer.write(pairings)
         prune(writer)
         store_snapshots(writer, bench, progress)
     _note_twins(recording, candidates)
@@ -56,6 +52,22 @@ def record(
         stored_bytes=sum(file.stat().st_size for file in folder_files(target.root)),
         seconds=time.perf_counter() - start,
     )
+
+
+def _pairings(recording: Recording, twins: dict[str, Code], path: list[Path], out: OutFolder) -> dict[str, Pairing]:
+    paired = [plan for plan in recording.plans if plan.source.path in twins]
+    pairings = {plan.name: Pairing(twins[plan.source.path], {}, path) for plan in paired}
+    for folder in dict.fromkeys(plan.folder for plan in paired if plan.handles):
+        from port.migrate.callbacks import handles_module
+
+        plans = [plan for plan in paired if plan.folder == folder and plan.handles]
+        module, factories, folders = handles_module(plans, recording.course.sources, twins)
+        name = PurePosixPath(folder, HANDLES).as_posix()
+        out.write(name, module)
+        for plan in plans:
+            handles = {text: Code(out.root / name, factories[text]) for text in plan.handles if text in factories}
+            pairings[plan.name] = Pairing(twins[plan.source.path], handles, list(dict.fromkeys([*path, *folders])))
+    return pairings
 
 
 def _note_twins(recording: Recording, candidates: dict[str, list[Code]]) -> None:

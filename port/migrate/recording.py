@@ -1,16 +1,18 @@
 """Run a folder's scripts, plan its cases, and say what became of each file."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 from posixpath import normpath
 
-from port.migrate.capture import ScriptRun, Settings, run_scripts
+from port.check.bench import Bench
+from port.check.case import Case
+from port.migrate.capture import SEED, ScriptRun, Settings, run_scripts
 from port.migrate.coursework import Coursework, SourceFile
-from port.migrate.planning import Plan, Planner
+from port.migrate.planning import Plan, Planner, timeout
 from port.migrate.pool import Pool
 from port.migrate.result import RecordedFile, Status
-from port.octave.session import Session
+from port.octave.job import Call
 from port.syntax import nodes
 
 Progress = Callable[[str], None]
@@ -27,7 +29,7 @@ class Recording:
 
 
 def make_recording(
-    course: Coursework, names: Sequence[str], settings: Settings, session: Session, progress: Progress
+    course: Coursework, names: Sequence[str], settings: Settings, bench: Bench, progress: Progress
 ) -> Recording:
     scripts, pool = course.entry_points(names), Pool()
 
@@ -36,15 +38,16 @@ def make_recording(
             progress(f"Recording {script.path} ({number} of {len(scripts)})")
             yield script
 
-    runs = list(run_scripts(course, announced(), settings, session, pool))
-    return recording_of(course, runs, settings, pool, complete=not names)
+    runs = list(run_scripts(course, announced(), settings, bench.session, pool))
+    return recording_of(course, runs, settings, pool, bench, complete=not names)
 
 
 def recording_of(
-    course: Coursework, runs: list[ScriptRun], settings: Settings, pool: Pool, complete: bool
+    course: Coursework, runs: list[ScriptRun], settings: Settings, pool: Pool, bench: Bench, complete: bool
 ) -> Recording:
     planner = Planner(course, runs, pool)
-    plans = planner.plans()
+    answered = (_answered(plan, course, settings, bench, planner.notes[plan.source.path]) for plan in planner.plans())
+    plans = [plan for plan in answered if plan.calls]
     files = [_describe(source, course, runs, plans, planner.notes[path]) for path, source in course.sources.items()]
     evals: dict[str, dict[int, list[str]]] = {}
     for run in runs:
@@ -52,6 +55,35 @@ def recording_of(
             for line, texts in lines.items():
                 evals.setdefault(file, {}).setdefault(line, []).extend(texts)
     return Recording(course, settings, plans, files, evals, complete)
+
+
+def _answered(plan: Plan, course: Coursework, settings: Settings, bench: Bench, notes: list[str]) -> Plan:
+    """Make each call whose outcome is not known yet. One that fails outside its script cannot be a case."""
+    unknown = [call for call in plan.calls if not call.outcome]
+    if not unknown:
+        return plan
+    original = course.root / plan.source.path
+    case = Case(
+        plan.name,
+        original,
+        original,
+        port=None,
+        points=[],
+        printed=True,
+        answers=plan.answers,
+        seed=SEED,
+        allow_shell=settings.allow_shell,
+        timeout=timeout(plan),
+        root=course.root,
+        folder=course.root / plan.folder,
+        path=[course.root / folder for folder in plan.path],
+    )
+    run = bench.octave(case, [Call((), call.args, call.returns, globals=call.globals or None) for call in unknown])
+    if failure := next((outcome.failure for outcome in run.outcomes if outcome.failure), None):
+        notes.append(f"Calls that only work inside their script cannot be stored: {failure.message}")
+    outcomes = iter(run.outcomes)
+    calls = (call if call.outcome else replace(call, outcome=next(outcomes)) for call in plan.calls)
+    return replace(plan, calls=[call for call in calls if call.outcome and not call.outcome.failure])
 
 
 def _describe(
@@ -82,9 +114,9 @@ def _describe(
 
 def _hints(script: SourceFile, course: Coursework) -> Iterator[str]:
     """Why a script may fail here, though it works for its author."""
-    if callers := [
-        caller.path for caller in course.callers(script) if caller.folder == script.folder and script.is_script
-    ]:
+    if not script.is_script:
+        yield "It was run on its own, because it takes no arguments."
+    elif callers := [caller.path for caller in course.callers(script) if caller.folder == script.folder]:
         yield f"It seems to be a part of {callers[0]}, and may not be meant to run alone."
     for node in script.parts:
         texts = (

@@ -28,14 +28,19 @@ def _describe(value: Value, largest: int) -> Hashable:
     if isinstance(value, dict):
         return tuple((name, _describe(item, largest)) for name, item in value.items())
     sizes = (len(value),) if isinstance(value, str) else getattr(value, "shape", ())
-    return type(value), str(getattr(value, "dtype", "")), *(min(size, largest) for size in sizes)
+    return type(value).__name__, str(getattr(value, "dtype", "")), *(min(size, largest) for size in sizes)
 
 
-def sample(calls: Sequence[RecordedCall], pool: Pool) -> list[RecordedCall]:
-    """The first call, the last, each new kind and shape, and a few more, as far as the budgets go."""
-    distinct = _firsts(
-        calls, lambda call: (call.outputs_asked, *map(pool.digest, [*call.args, call.globals]), _draws(call))
-    )
+def sample(calls: Sequence[RecordedCall], pool: Pool, *, remembers: bool) -> list[RecordedCall]:
+    """The first call, the last, each new kind and shape, and a few more, as far as the budgets go.
+
+    The same call is kept twice only if the function `remembers` earlier ones.
+    """
+
+    def inputs(call: RecordedCall) -> Hashable:
+        return call.outputs_asked, *map(pool.digest, [*call.args, call.globals]), _draws(call)
+
+    distinct = list(calls) if remembers else _firsts(calls, inputs)
     last_of_each_script = {call.script: call for call in distinct}.values()
     key = [*_firsts(distinct, kind), *distinct[-1:]]
     other = [*_firsts(distinct, shape), *last_of_each_script, *distinct]

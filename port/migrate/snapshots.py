@@ -2,14 +2,11 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
 
 from port.check.bench import Bench
-from port.check.case import Case
 from port.check.load import load_cases
 from port.check.snapshot import Answers, Snapshot, Unusable, snapshot_path
 from port.migrate.casefiles import CaseWriter
-from port.migrate.planning import Plan
 
 
 def store_snapshots(writer: CaseWriter, bench: Bench, progress: Callable[[str], None]) -> None:
@@ -22,20 +19,14 @@ def store_snapshots(writer: CaseWriter, bench: Bench, progress: Callable[[str], 
             with suppress(Unusable):
                 snapshot.get(case)
                 continue  # it is up to date, and may hold measurements of noise
-            # The calls in a file that the user has changed may not be the recorded ones.
-            plan = None if name in writer.out.kept else plans[case.name]
-            snapshot.put(case, *_answers(case, plan, writer.originals, bench))
+            if name in writer.out.kept:  # the user has changed it, so its calls may not be the recorded ones
+                run = bench.octave(case, [point.call for point in case.points])
+                outcomes, read = run.outcomes, run.read
+            else:
+                outcomes = [call.outcome for call in plans[case.name].calls if call.outcome]
+                read = [writer.originals / file for file in plans[case.name].read]
+            snapshot.put(case, Answers(outcomes, bench.session.about), read)
         snapshot.save({case.name for case in cases})
-
-
-def _answers(case: Case, plan: Plan | None, originals: Path, bench: Bench) -> tuple[Answers, list[Path]]:
-    outcomes = {k: call.outcome for k, call in enumerate(plan.calls) if call.outcome} if plan else {}
-    read = [originals / file for file in plan.read] if plan else []
-    if missing := [k for k in range(len(case.points)) if k not in outcomes]:
-        run = bench.octave(case, [case.points[k].call for k in missing])
-        outcomes.update(zip(missing, run.outcomes, strict=True))
-        read += run.read
-    return Answers([outcomes[k] for k in sorted(outcomes)], bench.session.about), read
 
 
 def prune(writer: CaseWriter) -> None:

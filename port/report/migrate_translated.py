@@ -108,10 +108,9 @@ def _badge(file: MigratedFile) -> Badge:
         return check.badge(file.verdict)
     if file.recorded.status is Status.BROKEN:
         return Badge("not compared: the original fails", "unknown")
-    if file.unsupported:
-        return Badge("not compared: unsupported", "unknown")
-    never = file.recorded.status is Status.NEVER_CALLED
-    return Badge("unchecked: never called", "unknown") if never else check.badge(file.verdict)
+    if file.recorded.status is Status.NEVER_CALLED:
+        return Badge("unchecked: never called", "unknown")
+    return Badge("not compared: unsupported", "unknown") if file.unsupported else check.badge(file.verdict)
 
 
 def _row(file: MigratedFile) -> list[Text]:

@@ -79,10 +79,14 @@ def test_expressions_group_as_octave_groups_them(octave):
     random = np.random.default_rng(0)
     sources = [text.strip() for line in TRICKY.strip().splitlines() for text in line.split("¦")] + MULTILINE
     sources += [random_expression(random, 4) for _ in range(400)]
-    script = "a = 2; b = 3; c = [1 2 3]; d = {4, 5}; s.if = 6; same = [];\n" + "\n".join(
-        f"x = {text}; y = {spell(parse_expression(text))}; same(end + 1) = isequaln(x, y);" for text in sources
+    script = "a = 2; b = 3; c = [1 2 3]; d = {4, 5}; s.if = 6; same = ran = [];\n" + "\n".join(
+        f"x = y = 'fails'; try, x = {text}; end; try, y = {spell(parse_expression(text))}; end;"
+        "same(end + 1) = isequaln(x, y); ran(end + 1) = ~isequal(x, 'fails');"
+        for text in sources
     )
-    same = octave.eval(script).variables["same"].ravel()
+    variables = octave.eval(script).variables
+    same, ran = variables["same"].ravel(), variables["ran"].ravel()
+    assert ran[:-400].all() and ran.mean() > 0.9  # a random one may make a truth value of NaN
     assert [text for text, agrees in zip(sources, same, strict=True) if not agrees] == []
 
 

@@ -1,0 +1,99 @@
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tomllib
+
+import pytest
+from click.testing import CliRunner
+
+from port.check.result import Verdict
+from port.cli import main
+from port.migrate import migrate, migrator
+from port.report import render_report, render_terminal
+
+EXTRA = {
+    "week1/unused.m": "function y = unused(x)\n  y = x;\nend",
+    "week1/token.mat": "a password",
+    "week2/second.m": "global scale; scale = 3;\ndisp(outer(2)); disp(partly(1));",
+    "week2/outer.m": "function y = outer(x)\n  y = scaled(x) + 1;\nend",
+    "week2/scaled.m": "function y = scaled(x)\n  global scale\n  y = scale * x;\nend",
+    "week2/partly.m": "function y = partly(x)\n  y = x;\n  if x > 5\n    y = ellipke(x);\n  end\nend",
+    "week2/broken.m": "x = 1;\ny = missing(x);",
+}
+
+
+def python(*arguments, cwd):
+    # The project must work where there is no Octave to be found.
+    environment = os.environ | {"OCTAVE_EXECUTABLE": str(cwd / "no-octave"), "PATH": "", "MPLBACKEND": "Agg"}
+    return subprocess.run(
+        [sys.executable, *arguments], cwd=cwd, env=environment, capture_output=True, text=True, input="\n", check=False
+    )
+
+
+@pytest.fixture(scope="module")
+def migrated(tmp_path_factory, regression, contents):
+    home = tmp_path_factory.mktemp("migrate")
+    course = regression(home / "course", EXTRA)
+    before, shown = contents(course), []
+    with pytest.MonkeyPatch.context() as patch:
+        translate = migrator.translate
+        patch.setattr(migrator, "translate", lambda *args: shown.append(args[2]) or translate(*args))
+        result = migrate(course, home / "out")
+    assert contents(course) == before
+    return result, {file.recorded.file: file for file in result.files}, home / "out", shown
+
+
+def test_each_file_gets_a_verdict(migrated):
+    result, files, *_ = migrated
+    others = {name for name, file in files.items() if file.verdict is not Verdict.MATCH}
+    assert others == {"week1/unused.m", "week2/partly.m", "week2/broken.m"}, render_terminal(result)
+    assert result.exit_code == 3
+    assert [construct.line for construct in files["week2/partly.m"].unsupported] == [4]
+
+
+def test_lines_that_never_ran(migrated):
+    files = migrated[1]
+    assert (files["week1/clipped.m"].never_ran, files["week1/ridgeCost.m"].never_ran) == ([5], [])
+    assert 2 in files["week1/unused.m"].never_ran
+
+
+def test_some_checked_calls_are_held_back_from_the_translator(migrated):
+    _, files, _, shown = migrated
+    cost = files["week1/ridgeCost.m"]
+    assert cost.calls_held_back > 0
+    assert all(len(seen["week1/ridgeCost.m"].calls) + cost.calls_held_back == cost.counts.total() for seen in shown)
+
+
+def test_the_project_stands_alone(migrated, tmp_path):
+    _, files, out, _ = migrated
+    project = shutil.copytree(out, tmp_path / "moved")
+    assert not (project / "week1/token.mat").exists()
+    assert "octport" not in tomllib.loads((project / "pyproject.toml").read_text())["project"]["dependencies"]
+    tests = python("-m", "pytest", "-q", cwd=project)
+    assert f"{sum(file.counts.total() for file in files.values())} passed" in tests.stdout, tests.stdout
+    assert (tests.returncode, python("second.py", cwd=project / "week2").stdout) == (0, "7\n1\n")
+
+
+def test_reports(migrated):
+    result = migrated[0]
+    printed = render_terminal(result)
+    assert all(words in printed for words in ("unchecked: never called", "Line 4 is not translated", "line 2"))
+    fields = {file["file"]: file for file in json.loads(render_report(result, "json"))["files"]}
+    assert (fields["week1/unused.m"]["unchecked"], fields["week1/clipped.m"]["lines_never_run"]) == (True, [5])
+    assert render_report(result, "junit").count("<error") == 3
+    assert all(render_report(result, "markdown").count(text) >= 1 for text in ("def ridgeCost(", "= ridgeCost(theta"))
+
+
+def test_a_second_run_keeps_an_edit_and_checks_it(tmp_path, write):
+    write(tmp_path / "course", {"go.m": "disp(half(5))", "half.m": "function y = half(x)\n  y = x / 2;\nend"})
+    arguments = ["migrate", str(tmp_path / "course"), "--out", str(tmp_path / "out")]
+    first = CliRunner().invoke(main, arguments)
+    assert first.exit_code == 0, first.output
+    assert "half.py" in (tmp_path / "out/parity/report.html").read_text()
+
+    write(tmp_path / "out", {"half.py": "def half(x):\n    return x // 2\n"})
+    second = CliRunner().invoke(main, arguments)
+    assert (second.exit_code, "Kept your own version of half.py" in second.output) == (1, True), second.output
+    assert "x // 2" in (tmp_path / "out/half.py").read_text()
