@@ -3,15 +3,12 @@
 The data is synthetic. The large files repeat the small file's rows, so that the solver takes the same path on both.
 """
 
-import subprocess
 import sys
-import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-import psutil
-from measure import Row, best_time
+from measure import Row, best_time, time_and_memory
 
 from port.data import load
 from port.matfile import write_mat
@@ -77,20 +74,8 @@ def _growth(small: dict[str, Path], large: dict[str, Path], rows: int) -> list[R
     }
     results = []
     for name, (kind, command) in commands.items():
-        before, after = (_measure([*command, str(files[kind])]) for files in (small, large))
+        before, after = (time_and_memory([sys.executable, *command, str(files[kind])]) for files in (small, large))
         work, peer = f"{name}, {10 * rows:,}×{FEATURES}, whole process", f"ten times that at {rows:,} rows"
         results.append(Row(f"{work}: time", peer, after[0], 10 * before[0], GROWTH_GOAL))
         results.append(Row(f"{work}: peak memory", peer, after[1], 10 * before[1], GROWTH_GOAL, "MB"))
     return results
-
-
-def _measure(arguments: list[str]) -> tuple[float, float]:
-    """Seconds, and the largest resident size in MB, sampled every 2 ms."""
-    start, peak = time.perf_counter(), 0
-    with psutil.Popen([sys.executable, *arguments], stdout=subprocess.DEVNULL) as process:
-        while process.poll() is None:
-            peak = max(peak, process.memory_info().rss)
-            time.sleep(0.002)
-    if process.returncode:
-        raise RuntimeError(f"{arguments} exited with {process.returncode}")
-    return time.perf_counter() - start, peak / 1e6

@@ -23,7 +23,8 @@ def read_octave_binary(path: Path, source: str) -> dict[str, Value]:
             [outcome] = session.run(job)
         except OctaveUnavailable as error:
             raise OctaveUnavailable(
-                f"{source}: only Octave reads its binary format. A file saved with -v7 or -text needs none.\n{error}"
+                f"{source}: only Octave reads its binary format. {str(error).splitlines()[0]}\n"
+                "Get it with `octport check --install-octave`, or have the file saved with -v7."
             ) from None
         if outcome.failure:
             raise InputError(f"{source}: Octave could not read this file: {outcome.failure.message.rstrip('.')}.")

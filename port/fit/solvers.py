@@ -21,6 +21,8 @@ _DEFAULTS: dict[Solver, tuple[float | None, int]] = {
 }
 # Up to this many values, a linear program settles in a moment whether the classes are separable.
 _PROOF_ELEMENTS = 50_000
+# A gradient above this, for a feature whose typical size is 1, is far from any minimum.
+_STEEP = 1e-2
 
 
 @dataclass(frozen=True)
@@ -70,11 +72,16 @@ def _fminunc(X: Floats, y: Floats, positive: str, settings: Settings) -> Solved:
 
     theta, cost, info, output, history = train_fminunc(X, y, settings.lambda_, settings.iterations or 0)
     warnings = _separation(X, y, theta, settings)
-    if not warnings and info <= 0:
+    # On badly scaled data it can report success far from the minimum, where the slope is still steep.
+    slope = cost_function(theta, X, y, settings.lambda_)[1]
+    steep = (np.abs(slope) > _STEEP * np.sqrt(np.einsum("ij,ij->j", X, X) / len(y)) + 1e-6).any().item()
+    if (steep or info <= 0) and not (warnings and _separates(theta, X, y)):
         more = "raise --iterations, or " if info == 0 else ""
-        warnings = [f"fminunc stopped before it reached the minimum. To get closer, {more}{_rescale(settings)}."]
+        warnings.insert(0, f"fminunc stopped while the cost could still fall. To go on, {more}{_rescale(settings)}.")
     return Solved(
-        theta, Run(positive, cost, history, output["iterations"], info > 0, EXIT_MESSAGES[info], info), warnings
+        theta,
+        Run(positive, cost, history, output["iterations"], info > 0 and not steep, EXIT_MESSAGES[info], info),
+        warnings,
     )
 
 
@@ -95,7 +102,7 @@ def _descent(X: Floats, y: Floats, positive: str, settings: Settings) -> Solved:
     if diverged:
         warnings = [
             f"Gradient descent diverged: with alpha = {alpha:g} the cost went from {history[0]:.4g} up to "
-            f"{true_cost:.4g}, so this theta is of no use. {advice}"
+            f"{np.fmin(true_cost, np.inf):.4g}, so this theta is of no use. {advice}"
         ]
     else:
         warnings = _separation(X, y, theta, settings)
@@ -115,6 +122,8 @@ def _perceptron(X: Floats, y: Floats, positive: str, settings: Settings) -> Solv
     epochs = settings.iterations or 0
     start = np.zeros(X.shape[1]) if settings.seed is None else initial_weights(X.shape[1], settings.seed)
     w, weights, errors, converged = train_perceptron(X, y, start, settings.alpha or 0, epochs)
+    if not np.isfinite(w).all():
+        raise InputError("The perceptron's weights overflow. Lower --alpha, or scale the features with --normalize.")
     history = np.append(np.count_nonzero(predict_perceptron(start, X) != y), errors).astype(float)
     warnings = []
     if converged:

@@ -57,6 +57,11 @@ def test_version_7_3_as_matlab_lays_it_out(tmp_path, plain):
     assert plain(load(path)) == plain({"X": X, "y": y})
 
 
+def test_true_zeros_in_a_binary_file(octave, tmp_path):
+    octave.eval(f"theta = zeros (3, 1); save -binary '{tmp_path}/a.mat'")
+    assert load(tmp_path / "a.mat")["theta"].tolist() == [[0], [0], [0]]
+
+
 def test_float_binary_is_right_or_refused(octave, tmp_path):
     """Some builds of Octave load these files as zeros."""
     path = tmp_path / "floats.mat"

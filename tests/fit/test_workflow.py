@@ -154,6 +154,13 @@ def test_separation_is_reported_even_if_the_solver_stops_short(name, settings, s
     assert any("separable" in warning for warning in fit(fixture(name), settings).warnings) == separable
 
 
+def test_fminunc_that_stalls_on_bad_scaling_says_so():
+    data = fixture("exams.mat")
+    raw = Dataset(data.X * 10, data.y, data.feature_names)
+    assert "--normalize" in fit(raw, Settings(degree=6)).warnings[0]
+    assert fit(raw).warnings == fit(raw, Settings(degree=6, normalize="zscore", lambda_=1)).warnings == []
+
+
 def test_a_doubtful_framing_is_pointed_out():
     data = fixture("exams.mat")
     X = np.column_stack([np.arange(100), np.ones(100), data.X])
