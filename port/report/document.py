@@ -10,6 +10,7 @@ Tone: TypeAlias = Literal["good", "noise", "unknown", "bad", "plain"]
 SIGNS: dict[Tone, str] = {"good": "✓", "noise": "≈", "unknown": "?", "bad": "✗", "plain": "•"}
 # "halo" is a broad pale line that another can lie on. "guide" is a thin grey one.
 Style: TypeAlias = Literal["line", "halo", "guide", "points"]
+Language: TypeAlias = Literal["octave", "python", "text"]
 Status: TypeAlias = Literal["passed", "failure", "error", "skipped"]
 
 
@@ -24,6 +25,7 @@ class Badge:
 @dataclass(frozen=True, slots=True)
 class Code:
     text: str
+    quoted: bool = False  # keeps its backticks in a terminal
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,7 +87,7 @@ class Listing:
 
     title: str
     text: str
-    language: Literal["octave", "python", "text"] = "text"
+    language: Language = "text"
     first_line: int | None = 1  # None leaves the lines unnumbered
     marked: frozenset[int] = frozenset()  # line numbers to point at
 

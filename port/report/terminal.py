@@ -15,6 +15,7 @@ from port.report.document import (
     Badge,
     Block,
     Bullets,
+    Code,
     Columns,
     Facts,
     Listing,
@@ -88,6 +89,8 @@ class Console:
         shown = []
         for piece in pieces(text):
             plain = self._encodable((one_line if in_line else printable)(words(piece)))
+            if isinstance(piece, Code) and piece.quoted:
+                plain = f"`{plain}`"
             shown.append(self._style(plain, _COLOURS[piece.tone]) if isinstance(piece, Badge) else plain)
         return "".join(shown)
 

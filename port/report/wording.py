@@ -70,6 +70,12 @@ def sentences(*parts: str) -> str:
     return " ".join(part for part in parts if part)
 
 
+def with_code(message: str) -> Text:
+    """A message in which the parts between backticks are set as code."""
+    parts = re.split(r"`([^`\n]+)`", message)
+    return tuple(Code(part, quoted=True) if index % 2 else part for index, part in enumerate(parts)) if message else ""
+
+
 def pieces(text: Text) -> Iterable[Inline]:
     return text if isinstance(text, tuple) else (text,)
 

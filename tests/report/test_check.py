@@ -9,7 +9,7 @@ import scipy.sparse
 from hypothesis import given
 from hypothesis import strategies as st
 
-from port.check.result import CallResult, CheckResult, OutputResult, Source, Verdict
+from port.check.result import CallResult, CheckResult, Diagnosis, OutputResult, Source, Verdict
 from port.report import explain_call, render_report, render_terminal
 from port.report.check import document
 from port.report.check.findings import describe
@@ -112,11 +112,18 @@ def test_the_page_opens_with_what_needs_attention(make):
     assert page.headline == "Python differs from Octave in 1 of 4 cases, and 1 more could not be compared."
     attention, noise, cases = page.blocks[:3]
     assert [[words(item) for item in row] for row in attention.blocks[0].rows] == [
-        ["wrong", "differs", "The update is not simultaneous."],
+        ["wrong", "differs", "The update is not simultaneous.\nFix: Copy theta first."],
         ["broken", "not compared", "cost.m, line 3: 'm' undefined"],
     ]
     assert [words(row[0]) for row in noise.blocks[0].rows] == ["shaky"]
     assert [card.title for card in cases.blocks] == ["wrong", "broken", "shaky", "right"]
+
+
+def test_the_lines_that_a_diagnosis_names_are_marked(make):
+    case = make.training(slope=0.5)
+    case.calls[0].diagnosis = Diagnosis("At theta (train.m, line 2; train.py, line 9), not retrain.m, line 1.")
+    listings = [block for block in walk(document(CheckResult([case])).blocks) if hasattr(block, "marked")]
+    assert [listing.marked for listing in listings] == [{2}, {9}]
 
 
 def test_theta_shows_the_digits_that_agree(make):

@@ -1,21 +1,25 @@
 """One case's part of the page."""
 
+import os
+import re
 from collections import Counter
 from collections.abc import Iterator
+from pathlib import PurePath
 
-from port.check.result import CallResult, CaseResult, Verdict
+from port.check.result import CaseResult, Source, Verdict
+from port.files import bundled
 from port.report.check.findings import (
     OUTPUT_HEADERS,
-    RANK,
     badge,
     findings,
+    interest,
     largest_error,
     output_rows,
     severity,
     tally,
 )
 from port.report.check.learning import learning_blocks
-from port.report.document import Block, Bullets, Code, Columns, Facts, Listing, Section, Table, Text
+from port.report.document import Block, Bullets, Code, Columns, Facts, Language, Listing, Section, Table, Text
 from port.report.wording import capped, duration, plural, scientific, sentences
 
 _LISTED_CALLS = 40
@@ -31,7 +35,7 @@ def case_section(case: CaseResult, anchor: str, folded: bool | None = None, brie
         blocks += findings(case, [verdict for verdict in Verdict if verdict is not Verdict.MATCH])
         blocks += _details(case)
     times = {"Octave's time": duration(case.octave_seconds), "Python's time": duration(case.python_seconds)}
-    blocks.append(Facts({**times, "Case file": Code(case.file)}))
+    blocks.append(Facts({**times, "Case file": Code(_short(case.file))}))
 
     error = largest_error(output for call in case.calls for output in call.outputs)
     closeness = "" if error is None else ", identical" if error == 0 else f", error {scientific(error)}"
@@ -42,13 +46,14 @@ def case_section(case: CaseResult, anchor: str, folded: bool | None = None, brie
 
 def _details(case: CaseResult) -> Iterator[Block]:
     if case.calls:
-        call = max(case.calls, key=_interest)
+        call = max(case.calls, key=interest)
         blocks = list(learning_blocks(case, call))
         if blocks:
             yield Section("Both sides in detail", blocks, summary=call.label)
+    sides: list[tuple[Source | None, Language]] = [(case.octave_source, "octave"), (case.python_source, "python")]
     sources = [
-        Listing(source.file, source.text, "python" if source is case.python_source else "octave", source.first_line)
-        for source in (case.octave_source, case.python_source)
+        Listing(_short(source.file), source.text, language, source.first_line, _named_lines(case, source))
+        for source, language in sides
         if source
     ]
     if sources:
@@ -58,11 +63,17 @@ def _details(case: CaseResult) -> Iterator[Block]:
         yield Section("Calls", [_calls(case)], summary=counts, folded=True)
 
 
-def _interest(call: CallResult) -> tuple[float, ...]:
-    """The worst call is shown in detail. Among equals, a long run with measured noise has the most to show."""
-    steps = len(call.path.error) if call.path else 0
-    measured = bool(call.path and call.path.noise is not None)
-    return RANK[call.verdict], not call.failure, measured and steps > 1, steps, largest_error(call.outputs) or 0.0
+def _named_lines(case: CaseResult, source: Source) -> frozenset[int]:
+    """The lines of this file that a diagnosis or a failure points at."""
+    found = [call.diagnosis for call in case.calls if call.diagnosis]
+    said = {call.failure for call in case.calls} | {f"{each.start} {each.cause}" for each in found}
+    place = re.compile(rf"(?<![\w.]){re.escape(PurePath(source.file).name)}, line (\d+)")
+    return frozenset(int(line) for text in said for line in place.findall(text))
+
+
+def _short(file: str) -> str:
+    """A bundled file by its place in the project, and not by where that is installed."""
+    return file.removeprefix(f"{bundled('fixtures').parent}{os.sep}")
 
 
 def _calls(case: CaseResult) -> Table:

@@ -10,7 +10,7 @@ from port.check.result import CallResult, CaseResult, CheckResult, OutputResult,
 from port.report.check.values import PREVIEW_WIDTH, is_labels, preview
 from port.report.document import Badge, Block, Bullets, Code, Facts, Paragraph, Section, Table, Text, Tone
 from port.report.terminal import Console
-from port.report.wording import capped, plural, scientific, sentences, shorten
+from port.report.wording import capped, plural, scientific, sentences, shorten, with_code
 
 TONES: dict[Verdict, Tone] = {
     Verdict.MATCH: "good",
@@ -46,7 +46,7 @@ def headline(result: CheckResult) -> str:
         return "There was nothing to compare."
     stored = "Octave's stored values" if result.replayed else "Octave"
     if result.verdict.agrees:
-        scope = "the one case" if total == 1 else "both cases" if total == 2 else f"all {total:,} cases"
+        scope = "this case" if total == 1 else "both cases" if total == 2 else f"all {total:,} cases"
         noisy = cases[Verdict.WITHIN_NOISE]
         which = "" if noisy == total else f"{noisy:,} of them "
         aside = f", {which}to within Octave's own noise" if noisy else ""
@@ -71,13 +71,20 @@ def severity(call: CallResult) -> tuple[int, float]:
     return RANK[call.verdict], largest_error(call.outputs) or 0.0
 
 
+def interest(call: CallResult) -> tuple[float, ...]:
+    """The worst call is shown in detail. Among equals, a long run with measured noise has the most to show."""
+    steps = len(call.path.error) if call.path else 0
+    measured = bool(call.path and call.path.noise is not None)
+    return RANK[call.verdict], not call.failure, measured and steps > 1, steps, largest_error(call.outputs) or 0.0
+
+
 def output_rows(case: CaseResult, width: int = PREVIEW_WIDTH, limit: int = 12) -> list[list[Text]]:
     """A row for each output and each verdict that it got, with the values of the call that is furthest off.
 
     Past `limit` rows of one verdict, the others with that verdict share a row.
     """
     found: dict[str, dict[Verdict, list[OutputResult]]] = defaultdict(lambda: defaultdict(list))
-    for call in case.calls:
+    for call in sorted(case.calls, key=interest, reverse=True):  # so that a tie goes to the call shown in detail
         for output in call.outputs:
             found[output.name][output.verdict].append(output)
 
@@ -142,7 +149,10 @@ def call_findings(call: CallResult) -> Iterator[Block]:
     if remarks := sentences(cut, *proofs):
         yield Paragraph(remarks)
     if (found := call.diagnosis) and (found.start or found.cause or found.fix):
-        yield Facts({"Starts": found.start, "Likely cause": found.cause, "Fix": found.fix}, tone)
+        yield Facts(
+            {"Starts": with_code(found.start), "Likely cause": with_code(found.cause), "Fix": with_code(found.fix)},
+            tone,
+        )
     if call.notes:
         yield Bullets(call.notes)
 

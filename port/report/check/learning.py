@@ -119,15 +119,20 @@ def _path_charts(path: Path) -> Iterator[Chart]:
     wide = finite.size and 0 < finite.min() < finite.max() / 100
     yield Chart("Cost", "step", "cost", costs, f"From {path.source}.", log_y=bool(wide))
 
-    errors = [steps("Python against Octave", np.maximum(path.error, _FLOOR))]
-    if path.noise is not None:
-        errors.insert(0, steps("Octave against itself", np.maximum(path.noise, _FLOOR), "halo"))
-        note = "Octave's own noise comes from rerunning it with its inputs changed in the last place."
-    else:
-        errors.append(Series("one unit in the last place", [1, len(path.error)], [np.finfo(float).eps] * 2, "guide"))
+    # Step by step, an error of one rounding comes and goes, and would draw as a smear.
+    worst = np.maximum.accumulate(np.maximum(path.error, _FLOOR))
+    if path.noise is None:
+        against = Series("one rounding", [1, len(worst)], [np.finfo(float).eps] * 2, "guide")
         note = "Octave's own noise was not measured."
-    note = sentences(note, f"An error of zero is drawn at {_FLOOR:g}." if (path.error == 0).any() else "")
-    yield Chart("Error by step", "step", "relative error", errors, note, log_y=True)
+    else:
+        against = steps("Octave's noise", np.maximum(path.noise, _FLOOR), "halo")
+        note = "Octave's noise is how far it moves when its inputs change in the last place."
+    note = sentences(note, f"Zero is drawn at {_FLOOR:g}." if path.error[0] == 0 else "")
+    errors = [against, steps("Python's error", worst)]
+    # The axis always reaches the default tolerance, so that a small error looks small.
+    heights = np.r_[worst, against.y, 1e-9]
+    span = (_FLOOR, float(heights[np.isfinite(heights)].max()))
+    yield Chart("Error by step", "step", "largest relative error so far", errors, note, log_y=True, y_range=span)
 
 
 def _boundary(X: Value, labels: Floats, theta: OutputResult) -> Chart | None:

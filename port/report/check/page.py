@@ -8,7 +8,7 @@ from port.report.check.case_page import case_section
 from port.report.check.findings import RANK, badge, describe, headline, largest_error, severity
 from port.report.check.survey import survey_section
 from port.report.document import Block, Chart, Columns, Document, Facts, Link, Listing, Paragraph, Section, Table, Text
-from port.report.wording import LONGEST_LISTING, capped, duration, scientific, sentences, shorten
+from port.report.wording import LONGEST_LISTING, capped, duration, scientific, sentences, shorten, with_code
 
 # Beyond these the page would grow with the job. The worst cases are the ones that are kept.
 _CASES = 400
@@ -41,7 +41,7 @@ def document(result: CheckResult) -> Document:
         ("Within noise", {Verdict.WITHIN_NOISE}),
     ):
         rows: list[list[Text]] = [
-            [Link(case.name, anchor), badge(case.verdict), shorten(_finding(case), 400)]
+            [Link(case.name, anchor), badge(case.verdict), with_code(shorten(_finding(case), 500))]
             for anchor, case in anchored
             if case.verdict in verdicts
         ]
@@ -86,7 +86,7 @@ def _finding(case: CaseResult) -> str:
         return sentences(*case.notes)
     call = max(case.calls, key=severity)
     if call.diagnosis and call.diagnosis.cause:
-        return call.diagnosis.cause
+        return call.diagnosis.cause + (call.diagnosis.fix and f"\nFix: {call.diagnosis.fix}")
     worst = max(call.outputs, key=lambda output: RANK[output.verdict], default=None)
     return call.failure or (sentences(describe(worst), worst.noise.proof if worst.noise else "") if worst else "")
 
