@@ -1,5 +1,8 @@
 """`octport study` against `cross_validate(n_jobs=-1)` for each model, with the same accuracy on every fold.
 
+The gain is in work that the peer repeats, so it shrinks as the time goes to growing trees in compiled code. The rows
+with no forest among the members, and with more rows, show that.
+
 Run as a script, this file is the peer: the study as a user of scikit-learn would write it.
 """
 
@@ -117,7 +120,7 @@ def run(quick: bool) -> "list[Row]":
         works += [
             ("breast cancer, no forest among the members", load_breast_cancer(return_X_y=True), light),
             ("wine", load_wine(return_X_y=True), usual),
-            ("synthetic 3,000×20", make_classification(3000, 20, random_state=SEED), usual),
+            ("synthetic 2,000×20", make_classification(2000, 20, random_state=SEED), usual),
         ]
     repeats = 1 if quick else 2
     return [

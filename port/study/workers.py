@@ -12,7 +12,6 @@ import sys
 import threading
 import time
 import traceback
-from contextlib import suppress
 from dataclasses import dataclass, field
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -24,6 +23,7 @@ from joblib import parallel_config
 from joblib.externals.loky.backend import get_context
 from threadpoolctl import threadpool_limits
 
+from port.child import kill_tree
 from port.study.fitting import Answer, Batch, run_batch
 from port.study.result import Floats, Status
 from port.study.shortcuts import take_shortcuts
@@ -101,10 +101,7 @@ class Worker:
 
     def kill(self) -> None:
         if self.alive:
-            process = psutil.Process(self._process.pid)
-            for each in [*process.children(recursive=True), process]:
-                with suppress(psutil.NoSuchProcess):
-                    each.kill()
+            kill_tree(self._process.pid)
             self._process.join()
 
 

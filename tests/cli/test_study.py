@@ -56,14 +56,15 @@ def test_the_help_names_the_bundled_studies():
     assert all(name in octport("--help").stdout for name in bundled_studies())
 
 
-def slow_study(folder):
+def slow_study(folder, timeout=300):
     (folder / "slow.py").write_text(SLOW)
-    (folder / "s.toml").write_text('version = 1\ndata.dataset = "iris"\nmodels = {knn = {}, slow = "slow.py:Slow"}')
+    models = f'[models]\nknn = {{}}\nslow = {{ use = "slow.py:Slow", timeout = {timeout} }}'
+    (folder / "s.toml").write_text(f'version = 1\ndata.dataset = "iris"\n{models}')
     return "s.toml"
 
 
 def test_a_stopped_model_sets_the_exit_code_and_is_reported(folder):
-    run = octport(slow_study(folder), "--timeout", "1", "--jobs", "1", "--report", "out.xml")
+    run = octport(slow_study(folder, timeout=0.5), "--jobs", "1", "--report", "out.xml")
     assert run.exit_code == 3
     assert "slow timed out" in run.stdout
     assert 'errors="1"' in (folder / "out.xml").read_text()

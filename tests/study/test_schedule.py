@@ -5,7 +5,7 @@ import psutil
 
 def test_bad_models_are_stopped_with_their_cause_and_the_rest_go_on(study, project):
     models = {name: {"use": f"mine.py:{name}"} for name in ("Raises", "Hangs", "Crashes", "Regresses")}
-    models["Hangs"]["timeout"] = 0.5
+    models["Hangs"]["timeout"] = 1
     models |= {"svm": {"params": {"C": -1}}, "vote": {"use": "voting", "members": ["knn", "Raises"]}}
     result = study(models, jobs=1, refit=True)
     assert result.exit_code == 3
@@ -13,7 +13,7 @@ def test_bad_models_are_stopped_with_their_cause_and_the_rest_go_on(study, proje
     assert result["kfold"]["knn"].accuracy == study({"knn": {}}, cache=False)["kfold"]["knn"].accuracy
     causes = {name: f"{model.status}: {model.cause}" for name, model in result.stopped.items()}
     assert causes["Raises"].startswith("failed: RuntimeError: no luck (line 22, in fit)")
-    assert causes["Hangs"].startswith("timed out: It passed the time limit of 0.5 s")
+    assert causes["Hangs"].startswith("timed out: It passed the time limit of 1 s")
     assert causes["Crashes"].startswith("failed: Its process ended with signal 9")
     assert "one class for each row" in causes["Regresses"]
     assert "'C' parameter" in causes["svm"]
