@@ -72,6 +72,17 @@ def test_one_bad_variable_shows_among_many_that_match(make):
     assert "48 more" in text
 
 
+def test_one_failure_that_stops_many_cases_is_told_once(make):
+    def stopped(name, failure):
+        return make.case(name, CallResult("", {}, [OutputResult("J", Verdict.NOT_COMPARED)], failure))
+
+    text = render_terminal(
+        CheckResult([*(stopped(name, "No snapshot.") for name in "abc"), stopped("d", "Timed out.")])
+    )
+    assert (text.count("No snapshot."), text.count("Timed out.")) == (1, 1)
+    assert "2 more cases: b; c" in text
+
+
 def test_a_difference_is_explained(make):
     case = make.training(slope=0.5)
     text = explain_call(case, case.calls[0])

@@ -172,7 +172,8 @@ def describe(output: OutputResult) -> str:
     parts = [f"{output.name} {opening}", output.reason]
     if output.noise and not output.reason:
         reruns = plural(output.noise.reruns, "rerun")
-        parts.append(f"Octave differs from itself by {scientific(output.noise.spread)} over {reruns}")
+        moved = f"differs from itself by {scientific(output.noise.spread)}" if output.noise.spread else "does not move"
+        parts.append(f"Octave {moved} over {reruns}")
     if output.passing_rtol is not None and output.verdict is Verdict.DIFFERS:
         parts.append(f"The smallest tolerance that would pass is rtol = {_rounded_up(output.passing_rtol)}")
     return sentences(*(part if part.endswith((".", "?")) else f"{part}." for part in parts if part))

@@ -63,7 +63,8 @@ def _spellings(value: Value) -> list[str]:
     vector = value.ravel().tolist() if value.size <= 4 and value.size in value.shape else []
     whole = [f"[{' '.join(number(item, places) for item in vector)}]" for places in (5, 4, 3) if vector]
     first, last = number(value.item(0), 4), number(value.item(-1), 4)
-    return [*whole, f"{size(value)} [{first} … {last}]", f"{size(value)} [{first} …]", size(value)]
+    starts = [f"{size(value)} [{first} …]", f"[{first} …]", f"[{number(value.item(0), 2)} …]"]
+    return [*whole, f"{size(value)} [{first} … {last}]", *starts, size(value)]
 
 
 def digits(error: float | None) -> str:
