@@ -26,6 +26,8 @@ def handles_module(
     """
     visible = [plans[0].folder, *(folder for plan in plans for folder in (*plan.path, plan.source.folder))]
     files = {file.name: file.path for folder in reversed(visible) for file in sources.values() if file.folder == folder}
+    # No sources are given, so that nothing of the user's Octave is translated or imported.
+    nothing = translate(Path(), {"handles.m": ""})
     texts: list[HandleText] = []
     adaptations, folders = [], []
     for text, handle in {text: handle for plan in plans for text, handle in plan.handles.items()}.items():
@@ -34,13 +36,13 @@ def handles_module(
         except ParseError:
             continue
         called = sorted(handle_words(handle) & files.keys())
-        if all(files[name] in twins for name in called):
+        handle_text = HandleText(text, [*handle.workspace, *called], ".")
+        if all(files[name] in twins for name in called) and "unsupported(" not in nothing.handles([handle_text]):
             codes = {name: twins[files[name]] for name in called}
-            texts.append(HandleText(text, [*handle.workspace, *called], "."))
+            texts.append(handle_text)
             adaptations.append(_adaptation(f"make_{len(texts)}", tree, handle, codes))
             folders += [code.file.parent for code in codes.values()]
-    # No sources are given, so that nothing of the user's Octave is translated or imported.
-    module = translate(Path(), {"handles.m": ""}).handles(texts).rstrip() + "\n" + _IMPORT + "".join(adaptations)
+    module = nothing.handles(texts).rstrip() + "\n" + _IMPORT + "".join(adaptations)
     return module, {text.text: f"make_{number}" for number, text in enumerate(texts, 1)}, list(dict.fromkeys(folders))
 
 

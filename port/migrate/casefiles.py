@@ -56,11 +56,15 @@ class CaseWriter:
     def file(self, plan: Plan) -> str:
         return (self.place / plan.source.path).with_suffix(".toml").as_posix()
 
+    def local_file(self, plan: Plan, function: str) -> str:
+        return (self.place / plan.folder / f"{function}.m").as_posix()
+
     def write(self, pairings: Mapping[str, Pairing]) -> None:
         """`pairings` has the Python side of each case that has one, by the name of the case."""
         texts: dict[str, str] = defaultdict(lambda: _HEADER)
         for plan in self.recording.plans:
             texts[self.file(plan)] += "\n" + "\n".join(self._case(plan, pairings.get(plan.name, Pairing()))) + "\n"
+            texts |= {self.local_file(plan, name): text for name, text in plan.local_files.items()}
         for name, text in texts.items():
             self.out.write(name, text)
 
@@ -114,7 +118,10 @@ class CaseWriter:
             "python_path": [relative(folder) for folder in pairing.path],
             "fixture": any(call.args or call.globals for call in calls)
             and relative(self.out.root / self._fixtures[plan.folder]),
-            "files": not pairing.translated and [relative(self.originals / file) for file in plan.data],
+            "files": [
+                *(relative(self.originals / file) for file in plan.data if not pairing.translated),
+                *(relative(self.out.root / self.local_file(plan, name)) for name in plan.local_files),
+            ],
             "vectors": pairing.translated and "matrix",
             "printed": script or pairing.translated or not all(call.returns for call in calls),
             "returns": script and calls[0].returns,

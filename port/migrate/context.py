@@ -55,11 +55,16 @@ class Context:
         return [self.calls[0].folder, self.source.folder, *self.path]
 
     @cached_property
-    def reach(self) -> list[SourceFile]:
-        """The files that a call may run, through the handles that it is given too."""
+    def callbacks(self) -> set[str]:
+        """The names in the handles that it is given."""
         given = (item for call in self.calls for value in call.args for item in members(value))
-        names = {name for item in given if isinstance(item, Handle) for name in handle_words(item)}
-        called = [file for file in self.course.sources.values() if file.name in names and file.folder in self._visible]
+        return {name for item in given if isinstance(item, Handle) for name in handle_words(item)}
+
+    @cached_property
+    def reach(self) -> list[SourceFile]:
+        """The files that a call may run."""
+        sources = self.course.sources.values()
+        called = [file for file in sources if file.name in self.callbacks and file.folder in self._visible]
         return self.course.reach([self.source, *called], self._visible)
 
     @cached_property

@@ -8,8 +8,9 @@ from dataclasses import dataclass, field, replace
 
 from port.check.case import PRINTED
 from port.migrate.capture import RecordedCall, ScriptRun
-from port.migrate.context import Context, handle_words
+from port.migrate.context import Context
 from port.migrate.coursework import Coursework, SourceFile
+from port.migrate.local import local_files
 from port.migrate.pool import Pool, members
 from port.migrate.sampling import held_back, sample
 from port.migrate.volatile import volatile_variables
@@ -43,6 +44,7 @@ class Plan:
     path: tuple[str, ...] = ()
     data: tuple[str, ...] = ()  # the files in `folder` that a function names
     answers: tuple[str, ...] = ()
+    local_files: dict[str, str] = field(default_factory=dict)  # of the local functions that its handles call
 
     @property
     def handles(self) -> dict[str, Handle]:
@@ -56,15 +58,12 @@ class Planner:
     def __init__(self, course: Coursework, runs: Sequence[ScriptRun], pool: Pool) -> None:
         self.course, self.runs, self.pool = course, runs, pool
         self.notes: dict[str, list[str]] = defaultdict(list)
-        trees = [source.tree for source in course.sources.values() if source.tree]
-        defined = {function.name for tree in trees for function in tree.functions}
-        self._local_functions = defined - {source.name for source in course.sources.values()}
 
     def plans(self) -> list[Plan]:
         scripts = [run for run in self.runs if self.course.sources[run.script].is_script and not run.outcome.failure]
         groups = defaultdict(list)
         for call in (call for run in self.runs for call in run.calls):
-            if reason := self._obstacle(call):
+            if reason := _objects(call.args):
                 self._note(call.file, f"Calls that were given {reason} cannot be stored.")
             else:
                 groups[call.file, call.folder, call.answers].append(call)
@@ -74,14 +73,6 @@ class Planner:
     def _note(self, file: str, note: str) -> None:
         if note not in self.notes[file]:
             self.notes[file].append(note)
-
-    def _obstacle(self, call: RecordedCall) -> str:
-        for item in (item for value in call.args for item in members(value)):
-            if isinstance(item, Opaque):
-                return f"an object of class {item.class_name}"
-            if isinstance(item, Handle) and (local := self._local_functions & handle_words(item)):
-                return f"a handle to the local function {min(local)}"
-        return ""
 
     def _script(self, run: ScriptRun) -> Plan:
         source = self.course.sources[run.script]
@@ -121,6 +112,7 @@ class Planner:
             context.path,
             tuple(file for file in sorted(read) if posixpath.relpath(file, first.folder) in context.words),
             first.answers,
+            local_files(context.callbacks, (file for path, file in self.course.sources.items() if path in read)),
         )
 
     def _call(self, call: RecordedCall, context: Context, unseen: bool) -> PlannedCall:
@@ -155,9 +147,12 @@ def timeout(plan: Plan) -> int:
 
 
 def _incomparable(value: Value) -> str:
-    if isinstance(value, Handle):
-        return "a function handle"
-    return next((f"an object of class {item.class_name}" for item in members(value) if isinstance(item, Opaque)), "")
+    return "a function handle" if isinstance(value, Handle) else _objects([value])
+
+
+def _objects(values: Sequence[Value]) -> str:
+    found = (item for value in values for item in members(value) if isinstance(item, Opaque))
+    return next((f"an object of class {item.class_name}" for item in found), "")
 
 
 def _named_apart(plans: list[Plan]) -> Iterator[Plan]:

@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections import defaultdict
 from importlib.metadata import distribution
 from pathlib import Path, PurePosixPath
 from string import Template
@@ -12,8 +11,7 @@ from port.migrate.casefiles import HANDLES, Code, Pairing
 from port.migrate.outfolder import OutFolder
 from port.migrate.planning import Plan
 from port.migrate.recording import Recording
-from port.translate import HandleText, Translation
-from port.values import Handle
+from port.translate import HandleText, Translation, translate
 
 CASES = "parity/cases"
 ORIGINALS = "parity/octave"
@@ -61,16 +59,10 @@ def write_modules(recording: Recording, translation: Translation, out: OutFolder
     """Write the Python, and give the Python side of each case by its name."""
     for module in translation.modules.values():
         out.write(module.path, module.text)
-    by_folder: dict[str, dict[str, Handle]] = defaultdict(dict)
-    for plan in recording.plans:
-        by_folder[plan.folder] |= plan.handles
-    factories: dict[str, dict[str, Code]] = defaultdict(dict)
-    for folder, handles in by_folder.items():
-        if handles:
-            name = PurePosixPath(CASES, folder, HANDLES).as_posix()
-            texts = [HandleText(text, list(handle.workspace), folder) for text, handle in handles.items()]
-            out.write(name, translation.handles(texts))
-            factories[folder] = {text: Code(out.root / name, f"make_{k}") for k, text in enumerate(handles, 1)}
+    factories = {
+        folder: _write_handles(recording, folder, translation, out)
+        for folder in dict.fromkeys(plan.folder for plan in recording.plans if plan.handles)
+    }
 
     def pairing(plan: Plan) -> Pairing:
         module = translation.modules[plan.source.path]
@@ -83,3 +75,20 @@ def write_modules(recording: Recording, translation: Translation, out: OutFolder
         )
 
     return {plan.name: pairing(plan) for plan in recording.plans}
+
+
+def _write_handles(recording: Recording, folder: str, translation: Translation, out: OutFolder) -> dict[str, Code]:
+    """Write the recorded handles of one folder in Python, and give the factory for each one's text."""
+    plans = [plan for plan in recording.plans if plan.folder == folder]
+    local = {
+        PurePosixPath(folder, f"{name}.m").as_posix(): text for plan in plans for name, text in plan.local_files.items()
+    }
+    if local:
+        sources = {path: source.text for path, source in recording.course.sources.items()} | local
+        translation = translate(recording.course.root, sources, cautious=sources)
+        for path in local:
+            out.write(f"{CASES}/{translation.modules[path].path}", translation.modules[path].text)
+    handles = {text: handle for plan in plans for text, handle in plan.handles.items()}
+    name = PurePosixPath(CASES, folder, HANDLES).as_posix()
+    out.write(name, translation.handles([HandleText(text, list(handles[text].workspace), folder) for text in handles]))
+    return {text: Code(out.root / name, f"make_{number}") for number, text in enumerate(handles, 1)}

@@ -1,8 +1,9 @@
 """Run a folder's scripts, plan its cases, and say what became of each file."""
 
+import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 from posixpath import normpath
 
 from port.check.bench import Bench
@@ -78,7 +79,11 @@ def _answered(plan: Plan, course: Coursework, settings: Settings, bench: Bench, 
         folder=course.root / plan.folder,
         path=[course.root / folder for folder in plan.path],
     )
-    run = bench.octave(case, [Call((), call.args, call.returns, globals=call.globals or None) for call in unknown])
+    with tempfile.TemporaryDirectory() as temporary:
+        for name, text in plan.local_files.items():
+            Path(temporary, f"{name}.m").write_text(text, encoding="utf-8")
+        asked = [Call((), call.args, call.returns, globals=call.globals or None) for call in unknown]
+        run = bench.octave(replace(case, files=list(Path(temporary).iterdir())), asked)
     if failure := next((outcome.failure for outcome in run.outcomes if outcome.failure), None):
         notes.append(f"Calls that only work inside their script cannot be stored: {failure.message}")
     outcomes = iter(run.outcomes)

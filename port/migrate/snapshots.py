@@ -24,7 +24,7 @@ def store_snapshots(writer: CaseWriter, bench: Bench, progress: Callable[[str], 
                 outcomes, read = run.outcomes, run.read
             else:
                 outcomes = [call.outcome for call in plans[case.name].calls if call.outcome]
-                read = [writer.originals / file for file in plans[case.name].read]
+                read = [writer.originals / file for file in plans[case.name].read] + list(case.files)
             snapshot.put(case, Answers(outcomes, bench.session.about), read)
         snapshot.save({case.name for case in cases})
 

@@ -37,13 +37,21 @@ _LEGEND = (
 )
 
 
+_NOISE = (
+    "Within noise means about as close as Octave is to itself when its inputs change in the last place. "
+    "The report has the figures."
+)
+
+
 def terminal(result: MigrateResult) -> list[Block]:
     blocks: list[Block] = [Table(_HEADERS, [[file.recorded.file, *_row(file)] for file in result.files], note=_LEGEND)]
-    # The worst comes last, where the eye is when the command ends.
-    for verdict in (Verdict.WITHIN_NOISE, Verdict.NOT_COMPARED, Verdict.DIFFERS):
-        blocks += [block for case in result.check.judged() for block in findings(case, [verdict], named=True)]
-    if remarks := [f"{file.recorded.file}: {remark}" for file in result.files for remark in _remarks(file)]:
+    if remarks := [f"{file.recorded.file}: {remark}" for file in result.files for remark in _remarks(file, brief=True)]:
         blocks.append(Section("Notes", [Bullets(remarks)]))
+    # The worst comes last, where the eye is when the command ends.
+    for verdict in (Verdict.NOT_COMPARED, Verdict.DIFFERS):
+        blocks += [block for case in result.check.judged() for block in findings(case, [verdict], named=True)]
+    if result.check.counts[Verdict.WITHIN_NOISE]:
+        blocks.append(Paragraph(_NOISE, "noise"))
     ending = (
         check.badge(result.verdict),
         ": ",
@@ -130,11 +138,15 @@ def _spans(lines: Sequence[int]) -> str:
     return ", ".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)
 
 
-def _remarks(file: MigratedFile) -> Iterator[str]:
+def _remarks(file: MigratedFile, brief: bool = False) -> Iterator[str]:
     if failure := file.recorded.failure:
-        yield f"The original fails: {failure}"
-    for construct in () if file.edited else file.unsupported:
-        yield f"Line {construct.line} is not translated: {construct.reason}"
+        place = f"line {failure.line}" if failure.file == file.recorded.file and failure.line else ""
+        yield f"The original fails at {place}: {failure.message}" if place else f"The original fails: {failure}"
+    constructs = [] if file.edited else file.unsupported
+    listed = constructs[:3] if brief else constructs
+    yield from (f"Line {construct.line} is not translated: {construct.reason}." for construct in listed)
+    if rest := sorted({construct.line for construct in constructs[len(listed) :]}):
+        yield f"There is more that is not translated, on {'lines' if rest[1:] else 'line'} {_spans(rest)}."
     yield from file.recorded.notes
 
 

@@ -8,6 +8,7 @@ import tomllib
 import pytest
 from click.testing import CliRunner
 
+from port.check import check
 from port.check.result import Verdict
 from port.cli import main
 from port.migrate import migrate, migrator
@@ -17,6 +18,15 @@ EXTRA = {
     "week1/unused.m": "function y = unused(x)\n  y = x;\nend",
     "week1/token.mat": "a password",
     "week2/second.m": "global scale; scale = 3;\ndisp(outer(2)); disp(partly(1));",
+    "week2/third.m": """
+        1;
+        function y = cube(x), y = x * square(x); end
+        function y = square(x)
+          y = x ^ 2;
+        end
+        slope(@(x) cube(x) + 1, 2)
+    """,
+    "week2/slope.m": "function d = slope(f, x)\n  d = f(x + 0.5) - f(x - 0.5);\nend",
     "week2/outer.m": "function y = outer(x)\n  y = scaled(x) + 1;\nend",
     "week2/scaled.m": "function y = scaled(x)\n  global scale\n  y = scale * x;\nend",
     "week2/partly.m": "function y = partly(x)\n  y = x;\n  if x > 5\n    y = ellipke(x);\n  end\nend",
@@ -74,6 +84,10 @@ def test_the_project_stands_alone(migrated, tmp_path):
     tests = python("-m", "pytest", "-q", cwd=project)
     assert f"{sum(file.counts.total() for file in files.values())} passed" in tests.stdout, tests.stdout
     assert (tests.returncode, python("second.py", cwd=project / "week2").stdout) == (0, "7\n1\n")
+
+
+def test_the_cases_also_pass_against_live_octave(migrated):
+    assert check([migrated[2] / "parity/cases/week2"]).verdict is Verdict.MATCH
 
 
 def test_reports(migrated):
