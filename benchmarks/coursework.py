@@ -86,7 +86,8 @@ def share(some: int, of: int) -> str:
 
 def recording_counts(course: Coursework, plain: dict[str, Run], work: Path) -> dict[str, object]:
     def steady(text: str) -> str:
-        return re.sub(r"Elapsed time is \S+", "", text)
+        """Without readings of the clock, or what is not ASCII, which plain Octave prints in its file's encoding."""
+        return re.sub(r"\S+ seconds|[^\x00-\x7f]", "?", text)
 
     before, out = digest(course.root), work / "recorded"
     run = timed([*_OCTPORT, "record", course.root, "--out", out, "--json", work / "record.json"], work)
