@@ -23,9 +23,8 @@ from port.values import Handle
 
 Mode: TypeAlias = Literal["live", "update", "replay"]
 
-_RERUN_FOR_DIAGNOSIS = 2  # differing calls of a case that the diagnosis may rerun
-_DIAGNOSED = 50
-_QUICK = 1.0  # seconds; a case this quick is cheap to rerun in full
+_DIAGNOSED = 50  # differing calls of a case
+_QUICK = 0.25  # seconds; a case this quick is cheap to rerun in full
 
 
 @dataclass(frozen=True)
@@ -151,23 +150,27 @@ class Checker:
         differing = [k for k in python if calls[k].verdict is Verdict.DIFFERS][:_DIAGNOSED]
         if not differing:
             return
-        from port.check.diagnosis import diagnose
+        from port.check.diagnosis import diagnose_calls
 
         assert result.octave_source
-        for rank, k in enumerate(differing):
-            searches = answers.reruns[k].control.searches if k in answers.reruns else []
-            evidence = Evidence(
+        evidence = [
+            Evidence(
                 case,
                 case.points[k],
                 calls[k],
-                replace(answers.outcomes[k], searches=searches),
+                replace(
+                    answers.outcomes[k], searches=answers.reruns[k].control.searches if k in answers.reruns else []
+                ),
                 python[k],
                 result.octave_source,
                 result.python_source,
-                bench=self.bench if rank < _RERUN_FOR_DIAGNOSIS and result.python_seconds is not None else None,
+                bench=None if result.python_seconds is None else self.bench,
                 live=self.options.mode != "replay",
             )
-            calls[k].diagnosis = diagnose(evidence)
+            for k in differing
+        ]
+        for k, diagnosis in zip(differing, diagnose_calls(evidence), strict=True):
+            calls[k].diagnosis = diagnosis
 
 
 def _suspect(call: CallResult) -> bool:

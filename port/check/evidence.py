@@ -19,11 +19,11 @@ class Evidence:
     python: Outcome
     octave_source: Source
     python_source: Source | None
-    bench: Bench | None = None  # given for the first few differing calls of a case, since reruns take time
+    bench: Bench | None = None  # None where the port did not load or did not finish
     live: bool = False  # Octave may be run
 
     def rerun_octave(self, point: Point | None = None, source: str | None = None) -> Outcome | None:
-        """Run another point, or other text in place of the original's. `octport_keep(name, value)` fills `kept`."""
+        """Run another point, or other text in place of the original's. It may fill `octport_state("kept")`."""
         if not (self.bench and self.live):
             return None
         return self.bench.octave(self.case, [(point or self.point).call], probe=(), source=source).outcomes[0]

@@ -23,6 +23,7 @@ FACTOR = 10  # how much further than Octave's reruns a port may be
 _OWN_FACTOR = 1000  # the same for one value against its own spread, which a few reruns estimate poorly
 _SMALL_FOR_SINGLES = 1e-3
 _COUNTER = re.compile(r"iter|successful|func_?count|nfev|\bnit\b", re.IGNORECASE)
+_CLOCK = re.compile(r"time|elapsed|seconds", re.IGNORECASE)
 _HISTORY = re.compile(r"hist|cost|loss|trace|path|^fX$|^J", re.IGNORECASE)
 
 
@@ -44,8 +45,8 @@ class NoiseJudge:
         self.input_scale = float(max(sizes, default=1))
 
     def revise(self) -> None:
-        if self.proofs:
-            self.call.path = max(self.proofs, key=lambda proof: (bool(proof.fault), proof.drift)).path
+        if paths := [proof for proof in self.proofs if len(proof.path.octave) >= MIN_STEPS]:
+            self.call.path = max(paths, key=lambda proof: (bool(proof.fault), proof.drift)).path
         suspects = [out for out in self.call.outputs if out.verdict is Verdict.DIFFERS and out.python is not None]
         # Labels are judged last, since their excuse rests on the other outputs.
         for output in sorted(suspects, key=lambda output: is_numeric(output.octave) and self._is_labels(output)):
@@ -75,7 +76,7 @@ class NoiseJudge:
         for name in self.octave.values:
             if name == self.case.roles.get("history") or _HISTORY.search(name):
                 octave, python, *reruns = (_series(run.values.get(name)) for run in self._all_runs())
-                if len(octave) >= MIN_STEPS and len(python):
+                if len(python) and max(map(len, [octave, *reruns])) >= MIN_STEPS and len(octave):
                     yield prove(history_path(name, octave, python, reruns), list(map(len, reruns)))
 
     def _all_runs(self) -> list[Outcome]:
@@ -132,7 +133,8 @@ class NoiseJudge:
 
     def _other_length(self, output: OutputResult) -> _Finding:
         """A history is as long as its run, which noise changes too."""
-        if any(proof.holds and proof.path.source == output.name for proof in self.proofs):
+        # A short one proves little by itself, but then the optimiser's own path may.
+        if self._proven(1) and any(proof.path.source == output.name for proof in self.proofs):
             return _Finding(Verdict.WITHIN_NOISE, np.inf, f"{output.reason} Its length varies in Octave's reruns too.")
         return _Finding(
             Verdict.NOT_COMPARED, np.inf, f"The original is unstable: its reruns differ in shape. {output.reason}"
@@ -146,6 +148,8 @@ class NoiseJudge:
         spread, error = relative(own.max(), scale), relative(gap.max(), scale)
         figures = f"Python is {error:.1e} from Octave, which is {spread:.1e} from itself"
         if not reshaped and relative(gaps[0].max(), scale) > SMALL_SPREAD:
+            if _CLOCK.search(leaf.place):
+                return _Finding(Verdict.WITHIN_NOISE, 0, f"{output.name}{leaf.place} is a reading of the clock.")
             reason = f"The original is unstable: it gives other values on the same inputs. {figures}."
             return _Finding(Verdict.NOT_COMPARED, spread, reason)
         if leaf.discrete():

@@ -24,6 +24,7 @@ class Proof:
     path: Path
     agreed: int = 0  # how many steps were checked
     fault: str = ""  # where the port leaves the path, as a sentence
+    ragged: bool = False  # Octave's reruns stop at other steps
 
     @property
     def holds(self) -> bool:
@@ -32,7 +33,7 @@ class Proof:
     @property
     def drift(self) -> float:
         """The most noise anywhere on the path."""
-        return 0.0 if self.path.noise is None else float(self.path.noise.max(initial=0))
+        return np.inf if self.ragged or self.path.noise is None else float(self.path.noise.max(initial=0))
 
 
 def _apart(reference: Series, other: Series, least_scale: float = 0.0) -> Series:
@@ -44,11 +45,14 @@ def _apart(reference: Series, other: Series, least_scale: float = 0.0) -> Series
     return np.where((a == b) | (np.isnan(a) & np.isnan(b)), 0.0, np.where(np.isnan(distance), np.inf, distance))
 
 
+def _first(costs: Series) -> float:
+    """A cost near its minimum may be all rounding, so the first one sets the scale."""
+    return float(abs(costs[0])) if len(costs) and np.isfinite(costs[0]) else 0.0
+
+
 def _searches_apart(reference: Search, other: Search) -> Series:
     costs, points = reference.steps.T
-    # A cost near its minimum may be all rounding, so costs are measured against the first one.
-    first = abs(costs[0]) if len(costs) and np.isfinite(costs[0]) else 0.0
-    return np.maximum(_apart(costs, other.steps[:, 0], first), _apart(points, other.steps[:, 1]))
+    return np.maximum(_apart(costs, other.steps[:, 0], _first(costs)), _apart(points, other.steps[:, 1]))
 
 
 def _drift(steps: int, distances: Sequence[Series]) -> Series:
@@ -62,8 +66,9 @@ def drift_of_search(reference: Search, reruns: Sequence[Search]) -> Series:
 
 
 def history_path(name: str, octave: Series, python: Series, reruns: Sequence[Series] | None = None) -> Path:
-    noise = None if reruns is None else _drift(len(octave), [_apart(octave, rerun) for rerun in reruns])
-    return Path(name, octave, python, _apart(octave, python), noise)
+    least = 1e-6 * _first(octave)
+    noise = None if reruns is None else _drift(len(octave), [_apart(octave, rerun, least) for rerun in reruns])
+    return Path(name, octave, python, _apart(octave, python, least), noise)
 
 
 def search_path(octave: Search, python: Search, drift: Series) -> Path:
@@ -92,7 +97,7 @@ def prove(path: Path, lengths: Sequence[int] = ()) -> Proof:
     assert path.noise is not None
     horizon = int(np.searchsorted(path.noise, _HORIZON, side="right"))
     steps = min(horizon, len(path.error))
-    ahead = path.noise[np.minimum(np.arange(steps) + 2, horizon - 1)]
+    ahead = path.noise[np.minimum(np.arange(steps) + 2, len(path.noise) - 1)]
     departed = np.flatnonzero(path.error[:steps] > _FLOOR + _MARGIN * ahead)
     if departed.size:
         k = departed[0]
@@ -106,4 +111,4 @@ def prove(path: Path, lengths: Sequence[int] = ()) -> Proof:
     firm = len(lengths) >= 5 and set(lengths) == {ours} and abs(theirs - ours) > 0.05 * ours + 2
     if (firm and horizon < ours) or theirs < 0.8 * horizon - 2:
         return Proof(path, steps, f"The paths ({path.source}) differ in length: {ours} in Octave, {theirs} in Python.")
-    return Proof(path, steps)
+    return Proof(path, int(np.count_nonzero(ahead <= _MARGIN * _HORIZON)), ragged=bool(set(lengths) - {ours}))

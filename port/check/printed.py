@@ -14,6 +14,7 @@ from port.check.result import Mismatch, OutputResult, Verdict
 # With its sign and padding, since a number's width changes with its value.
 _NUMBER = re.compile(r"[ \t]*(-?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d{1,3})?)")
 _CLOCK = re.compile(r"elapsed|\btimes?\b|\btook\b|\bsec(ond)?s?\b|\bms\b|\d ?s\b|tiempo|segundos", re.IGNORECASE)
+_ROUNDING = 1e-13  # a residual such as 1e-30 may wander by orders of magnitude
 _END = "(nothing)"
 
 
@@ -58,12 +59,18 @@ def weigh_printed(octave: str, python: str, control: str, shaken: Sequence[str])
     """Weigh the differences in Python's text against those in Octave's reruns."""
     ours, theirs, *reruns = map(_parsed, [octave, python, control, *shaken])
     weighed = Weighed()
-    # A run that stops earlier prints fewer lines of one kind. Those are left to the proof by path.
+    # A run that stops earlier prints fewer lines of one kind. From where the texts fall out of step, those lines are
+    # left to the proof by path.
     counts, *others = (Counter(line.words for line in run) for run in [ours, *reruns])
     varying = {words for other in others for words in (counts - other) + (other - counts)}
     if varying:
         weighed.slight = False
-        ours, theirs, *reruns = ([line for line in run if line.words not in varying] for run in [ours, theirs, *reruns])
+        runs = [ours, theirs, *reruns]
+        rows = zip_longest(*([line.words for line in run] for run in runs))
+        in_step = next(k for k, row in enumerate(rows) if len(set(row)) > 1)
+        ours, theirs, *reruns = (
+            run[:in_step] + [line for line in run[in_step:] if line.words not in varying] for run in runs
+        )
     for a, b, *again in zip_longest(ours, theirs, *reruns, fillvalue=_Line(0, _END, _END, ())):
         if a.text != b.text and not _explained(a, b, again, weighed):
             weighed.unexplained.append(Mismatch(f"line {a.number or b.number}", a.text, b.text))
@@ -85,7 +92,7 @@ def _explained(a: _Line, b: _Line, again: list[_Line], weighed: Weighed) -> bool
         value, gap = abs(float(ours)), abs(float(theirs) - float(ours))
         spread = max((abs(float(other) - float(ours)) for other in others), default=0.0)
         digit = 10.0 ** int(Decimal(ours).as_tuple().exponent)
-        if set(others) <= {ours} or gap > 10 * spread + digit / 2:
+        if set(others) <= {ours} or gap > 10 * spread + digit / 2 + _ROUNDING:
             explained = False
             weighed.plausible &= gap <= 0.2 * value + 2 * digit
         weighed.spread = max(weighed.spread, spread / value if value else spread)

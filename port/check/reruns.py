@@ -17,7 +17,7 @@ from port.octave.job import Outcome, Search
 
 SMALL_SPREAD = 1e-6  # noise below this, relative to an output, needs no proof
 _NEGLIGIBLE = 1e-12  # noise below this cannot explain a miss of the default tolerance
-_BUDGET = 20  # seconds of further reruns for a case, once the first few show that there is noise
+_BUDGET = 15  # seconds of further reruns for a case, once the first few show that there is noise
 # Shake 0 changes nothing. Negative ones also move round numbers in matrices.
 _FIRST, _FIRST_ROUND = (0, 1, 2), (-1,)
 _FURTHER, _FURTHER_ROUND = (3, 4, 5, 6, 7, 8), (-2, -3, -4)

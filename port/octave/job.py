@@ -40,7 +40,7 @@ class Job:
     seed: int = 0  # every generator starts from this at each call
     allow_shell: bool = True
     printed: bool = False  # collect what each call prints
-    probe: bool = False  # allow shakes, follow fminunc, and collect what `octport_keep` is given
+    probe: bool = False  # allow shakes, follow fminunc, and collect octport_state("kept")
     timeout: float = 60
 
 

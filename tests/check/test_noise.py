@@ -160,3 +160,30 @@ def test_a_users_own_optimiser_is_followed(project, rate, verdict):
 )
 def test_random_draws_are_shared_unless_the_original_seeds_itself(project, octave, python, verdict):
     assert project.check(f"r = {octave};", f"import random, numpy as np\nr = {python}").verdict is verdict
+
+
+@pytest.mark.parametrize(("first", "verdict"), [(1, Verdict.WITHIN_NOISE), (0, Verdict.DIFFERS)])
+def test_a_run_that_stops_at_a_random_step_is_compared_while_it_is_in_step(project, first, verdict):
+    octave = """
+        function history = f(x)
+          history = [];
+          while numel(history) < 150 || x < 0.9
+            x = 3.9 * x * (1 - x);
+            history(end + 1) = x;
+            printf('step %d\\n', numel(history));
+          end"""
+    python = f"""
+        def f(x):
+            history = []
+            while len(history) < 150 or x < 0.9:
+                print('step', len(history) + {first})
+                history.append(x := 3.9 * (x - x * x))
+            return history"""
+    keys = "returns = ['history']\nargs = ['x']\ninputs = {x = 0.3}\nprinted = true"
+    assert project.check(octave, python, keys).verdict is verdict
+
+
+def test_a_handle_or_a_clock_in_a_struct_does_not_stop_the_rest_being_compared(project):
+    octave = "tic; svd(eye(99)); r = struct('w', 2, 'kernel', @sin, 'time', toc);"
+    assert project.check(octave, "r = {'w': 2, 'kernel': abs, 'time': 9.5}").verdict is Verdict.WITHIN_NOISE
+    assert project.check(octave, "r = {'w': 3, 'kernel': abs, 'time': 9.5}").verdict is Verdict.DIFFERS
