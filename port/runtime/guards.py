@@ -98,6 +98,15 @@ def as_numeric(value: Value) -> Any:
     return array[()] if array.ndim == 0 else array.reshape(-1, 1) if array.ndim == 1 else array
 
 
+def as_real(value: Value) -> Any:
+    """The result of `sqrt`, `log` or a power, which Octave would make complex for a negative number."""
+    if isinstance(value, float | int) or not np.iscomplexobj(value):
+        return value
+    if np.any(np.imag(value)):
+        raise AssumptionError("This code was translated for real numbers, but a root or a logarithm came out complex.")
+    return np.array(np.real(value))[()]
+
+
 def as_indices(value: Value) -> Any:
     """A 2-D array of 1-based indices. Booleans are refused, since they would select other elements."""
     if value is not None and np.asarray(value).dtype == bool:

@@ -12,6 +12,8 @@ from port.translate.workspace import WORKSPACE
 
 # As `nargout`: the body of an anonymous function gives as many outputs as its own caller wants.
 EVERY = -1
+# Built-ins that print, unless they are asked for an output.
+_PRINTERS = frozenset(["disp", "display", "printf", "fprintf", "puts", "fputs", "fdisp", "error", "warning"])
 
 
 def call(scope: Scope, name: str, args: Sequence[Py], nargout: int) -> Py:
@@ -27,7 +29,7 @@ def call(scope: Scope, name: str, args: Sequence[Py], nargout: int) -> Py:
     if name in ARITHMETIC:
         args = [confirm(arg) for arg in args]
     if nargout == EVERY:
-        nargout = len(args) if name == "deal" else 1
+        nargout = len(args) if name == "deal" else 0 if name in _PRINTERS else 1
     if name in WORKSPACE:
         return WORKSPACE[name](scope, Call(name, tuple(args), nargout))
     if name in BUILTINS:

@@ -219,6 +219,7 @@ def anonymous(scope: Scope, node: nodes.Lambda) -> tuple[str, Py, Kind]:
         inner.variables["varargin"] = Variable(CELL)
         inner.places["varargin"] = "rt.cell_array(list(varargin))"
     body = expression(inner, node.body, EVERY)
+    body = body.but(code="None") if body.code in ("", "pass") else body
     # Octave captures values, and Python variables. So those that may change are bound as defaults.
     bound = [
         f"{python_name(name)}={copied(scope.read(name)) if scope.stored_later([name]) else scope.code(name)}"

@@ -63,7 +63,10 @@ def translate_script(
 def translate_function(node: nodes.Function, library: Library, given: Given, heading: Sequence[str] = ()) -> Translated:
     """`heading` is the comment above the function, which may be its help text."""
     names = [parameter.name for parameter in node.parameters]
-    usage = usage_of(node.body, names, node.outputs)
+    handles = [
+        name for name, kind in zip(names, given.kinds, strict=False) if (kind.expected or kind).cls is Class.HANDLE
+    ]
+    usage = usage_of(node.body, names, node.outputs, handles)
     # Something like `sigmoid` serves every shape with the same code, whichever shapes were recorded.
     if not given.proven and given.kinds and node.outputs and all(kind.is_numeric for kind in given.kinds):
         general = Given([NUMERIC] * len(given.kinds), fewest=given.fewest)
@@ -177,6 +180,8 @@ class _Function:
             return None, doubted(seen)
         if seen.cls is Class.HANDLE:
             return None, seen
+        if seen.is_double and name in usage.flattened:
+            seen = NUMERIC
         if seen.is_logical and name not in usage.subscripts | usage.copied:
             seen = seen.but(cls=Class.DOUBLE)
         if name in usage.subscripts and seen.is_double and not seen.is_scalar:

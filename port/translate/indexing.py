@@ -93,7 +93,7 @@ def _slice(subscript: Subscript, size: Size) -> Key | None:
         return Key("::-1", size)
     if type(step) is not int or step < 1 or not (first.kind.whole and first.kind.low >= 1):
         return None
-    back = subscript.from_end(last)
+    back = 0 if isinstance(size, str) and last.kind.equals == size and last.kind.low >= 0 else subscript.from_end(last)
     if back is None and not (last.kind.whole and last.kind.low >= 0 and fits(last.kind, size)):
         return None
     start = "" if first.constant == 1 else shifted(first, -1).code
@@ -175,7 +175,7 @@ def _as_column(target: Py) -> Py:
     kind = target.kind
     if kind.is_scalar or kind.is_column:
         return target
-    result = array(kind.length, 1, of=kind).but(filled=kind.filled)
+    result = array(kind.length, 1, of=kind).but(filled=kind.filled or kind.form is Form.FLAT)
     code = f"{target.atom}.T" if kind.is_row else f'{target.array().atom}.reshape(-1, 1, order="F")'
     return Py(code, result, shares=target.shares)
 

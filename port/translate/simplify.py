@@ -145,7 +145,7 @@ class Simplifier:
         return seen.pop() if len(seen) == 1 else None if seen else self._plain_text(argument)
 
     def _plain_text(self, node: nodes.Expression) -> str | None:
-        """For an `eval` that never ran: the text that it gets if no loop or branch adds to it. The guard checks that."""
+        """For an `eval` that never ran: its text if no loop or branch adds to it, which the guard then checks."""
         texts: dict[str, str | None] = {}
 
         def text(part: nodes.Expression) -> str | None:

@@ -10,7 +10,7 @@ from port.translate.kinds import ANY, NOTHING
 from port.translate.names import FUNCTIONS, python_name
 from port.translate.scope import ELSEWHERE, Scope, copied
 from port.translate.stores import Step
-from port.translate.usage import SELECTIONS, bare, names_in, unwind
+from port.translate.usage import SELECTIONS, assigned_in, bare, names_in, unwind
 
 
 def shown(scope: Scope, name: str, value: Py, source: nodes.Expression | None = None) -> str:
@@ -26,7 +26,7 @@ def evaluate(scope: Scope, node: nodes.ExpressionStatement) -> list[str]:
     value = expression(scope, node.value, nargout=0)
     keeps = "ans" in scope.usage.mentioned
     if value.kind == NOTHING or value.code.startswith("rt.unsupported(") or not (node.prints or keeps):
-        return [value.code] if value.code and not value.is_simple else []
+        return [value.code] if value.code not in ("", "pass") and not value.is_simple else []
     if value.outputs:
         value = Py(f"{value.atom}[0]", value.kind, shares=value.shares)
     if value.code.startswith("rt.only("):
@@ -121,17 +121,28 @@ def _assign_many(scope: Scope, node: nodes.Assign) -> list[str]:
         for place, target in enumerate(node.targets, 1)
     ]
     spare = ["*_"] if value.spread else ["_"] * (len(value.outputs) - count)
-    lines = [f"{', '.join(names + spare)} = {value.code}"]
+    lines: list[str] = []
     # The outputs may share memory with each other, if they do with anything.
     shares = value.shares and value.shares.union(
         [ELSEWHERE], *(names_in(t) for t in node.targets if isinstance(t, nodes.Name))
     )
-    for target, name, kind in zip(node.targets, names, value.outputs or [ANY] * count, strict=False):
+    independent = not any(
+        assigned_in([node]) & names_in(arg)
+        for t in node.targets
+        for s in unwind(t)[1]
+        for arg in getattr(s, "args", ())
+    )
+    for place, (target, kind) in enumerate(zip(node.targets, value.outputs or [ANY] * count, strict=False)):
+        name = names[place]
         held = frozenset() if kind.is_scalar or kind.is_text else shares
         if isinstance(target, nodes.Name):
             held -= {target.id}
-        lines += put(scope, target, Py(name, kind, shares=held))
-    return lines
+        match put(scope, target, Py(name, kind, shares=held)):
+            case [line] if line.endswith(f"] = {name}") and independent and not lines:
+                names[place] = line.removesuffix(f" = {name}")
+            case more:
+                lines += more
+    return [f"{', '.join(names + spare)} = {value.code}", *lines]
 
 
 def declare(scope: Scope, node: nodes.Declare) -> list[str]:

@@ -11,7 +11,21 @@ from dataclasses import dataclass
 from port.translate.assumptions import confirm
 from port.translate.code import Py, apply
 from port.translate.indexing import Subscript, content, keys, select
-from port.translate.kinds import ANY, CELL, STRUCT, UNSEEN, Class, Form, Kind, Size, array, doubted, join, portable
+from port.translate.kinds import (
+    ANY,
+    CELL,
+    NUMBER,
+    STRUCT,
+    UNSEEN,
+    Class,
+    Form,
+    Kind,
+    Size,
+    array,
+    doubted,
+    join,
+    portable,
+)
 from port.translate.scope import LENT, Scope, copied
 
 
@@ -40,9 +54,17 @@ def settled(scope: Scope, name: str, value: Py) -> Py:
         value = value.but(kind=doubted(scope.expected[name]))
     if name in usage.computed | usage.counts and not scope.library.cautious:
         value = confirm(value, whole=name in usage.counts)
+    value = _made_real(scope, value) if name in usage.computed else value
     others = value.shares - {name}
     if others and (name in scope.places or scope.stored_later([name, *others])):
         return copied(value)
+    return value
+
+
+def _made_real(scope: Scope, value: Py) -> Py:
+    """In code that loops, a number that may be complex would slow every later comparison and store. So it is guarded."""
+    if value.kind.is_numeric and not value.kind.real and scope.usage.wants_reals and not scope.library.cautious:
+        return Py(f"rt.as_real({value})", value.kind.but(real=True), shares=value.shares)
     return value
 
 
@@ -75,7 +97,7 @@ def store(scope: Scope, name: str, steps: Sequence[Step], value: Py) -> list[str
         scope.borrowed.add(name)
         held -= {LENT}
     if step.brackets == "()" and len(steps) == 1:
-        lines, kind = _store_elements(scope.code(name), target, step, value)
+        lines, kind = _store_elements(scope.code(name), target, step, _made_real(scope, value))
     else:
         if value.shares and (name in scope.usage.nested or name in scope.places or scope.stored_later(value.shares)):
             value = copied(value)
@@ -102,7 +124,8 @@ def deleted(target: Py, subscripts: Sequence[Subscript]) -> Py:
 def _store_elements(code: str, target: Py, step: Step, value: Py) -> tuple[list[str], Kind]:
     kind, subscripts = target.kind, step.subscripts
     if kind.is_numeric:
-        value = confirm(value)
+        one = all(subscript.is_number for subscript in subscripts) and (value.kind.expected or ANY).is_double
+        value = confirm(value.but(kind=doubted(NUMBER)) if one else value)
     new = value.kind
     low = min(kind.low, new.low)
     same_class = kind.is_array and new.is_real and (kind.is_double or new.is_logical)

@@ -4,10 +4,13 @@ A built-in has a rule, a helper of the same name in `port.runtime`, or both. The
 kinds of the arguments prove it right, and returns None elsewhere. The helper is right for any arguments.
 """
 
+import inspect
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeAlias
 
+from port import runtime
 from port.translate.code import Py, UnsupportedError, apply, several
 from port.translate.kinds import ANY, Kind
 
@@ -26,9 +29,22 @@ class Call:
         """The call to this built-in's helper, whose outputs have these kinds. It gets `nargout=` if that is above 1."""
         function = f"rt.{name or self.name}"
         known = (*kinds, *[ANY] * max(self.nargout, 1))
+        self._check_fit(name or self.name)
         if self.nargout <= 1:
             return apply(function, *self.args, kind=known[0])
         return several(apply(function, *self.args, f"nargout={self.nargout}").code, *known[: self.nargout])
+
+    def _check_fit(self, helper: str) -> None:
+        """Refuse now what the helper could only refuse with a TypeError."""
+        if any(arg.spread for arg in self.args):
+            return
+        named = [found[1] for arg in self.args if (found := re.match(r"(\w+)=(?!=)", arg.code))]
+        keywords = dict.fromkeys(named + ["nargout"] * (self.nargout > 1))
+        try:
+            inspect.signature(getattr(runtime, helper)).bind(*self.args[len(named) :], **keywords)
+        except TypeError:
+            counts = f"{len(self.args)} argument(s) and {max(self.nargout, 1)} output(s)"
+            raise UnsupportedError(f"{self.name} is not supported with {counts}") from None
 
 
 Rule: TypeAlias = Callable[[Call], Py | None]

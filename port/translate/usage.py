@@ -13,6 +13,10 @@ ARITHMETIC = frozenset(
     ["sum", "mean", "std", "max", "min", "abs", "exp", "log", "sqrt", "norm", "floor", "ceil", "round", "mod", "bsxfun"]
 ).union(SIZED_BY_ARGUMENTS, SIZED_BY_LATER_ARGUMENTS, MEASURES)
 
+_COMPLEX = frozenset(
+    ["i", "j", "I", "J", "isreal", "iscomplex", "real", "imag", "complex", "conj", "angle", "arg", "fft"]
+)
+
 LOOPS = nodes.For | nodes.While | nodes.DoUntil
 SELECTIONS = nodes.Index | nodes.CellIndex | nodes.Field | nodes.DynamicField
 
@@ -67,6 +71,9 @@ def assigned_in(block: Iterable[nodes.Node]) -> set[str]:
 @dataclass
 class Usage:
     variables: set[str]
+    handles: set[str] = field(default_factory=set)  # variables whose brackets hold arguments, not subscripts
+    wants_reals: bool = False  # it loops, and shows no sign of expecting complex numbers
+    flattened: set[str] = field(default_factory=set)  # made a column by `x = x(:)` before any other use
     mentioned: set[str] = field(default_factory=set)
     tested: set[str] = field(default_factory=set)  # by exist
     maybe_empty: set[str] = field(default_factory=set)  # tested by isempty
@@ -128,6 +135,15 @@ class Usage:
                 self.matrices.update(*map(_roots, args[:1] if name in MEASURES else ()))
                 self.numeric.update(*map(_roots, args if name in ARITHMETIC - MEASURES else ()))
                 (self.computed if name in ARITHMETIC else self.copied).update(*map(_roots, args))
+            case nodes.Index(nodes.Name(name), args) if name in self.handles:
+                self.copied.update(*map(_roots, args))
+            case nodes.Index(nodes.Field() | nodes.CellIndex(), args):
+                # This may be a handle, or an array.
+                self.subscripts.update(arg.id for arg in args if isinstance(arg, nodes.Name))
+            case nodes.Assign([nodes.Name(name)], _, nodes.Index(nodes.Name(source), [nodes.Colon()])) if (
+                name == source and name not in self.mentioned
+            ):
+                self.flattened.add(name)
             case nodes.Index(target, args) | nodes.CellIndex(target, args):
                 self.computed |= _roots(target)
                 self.matrices |= _roots(target) if len(args) == 2 and isinstance(node, nodes.Index) else set()
@@ -167,13 +183,21 @@ def _roots(node: nodes.Node) -> set[str]:
     return set()
 
 
-def usage_of(block: nodes.Block, parameters: Sequence[str] = (), outputs: Sequence[str] = ()) -> Usage:
+def usage_of(
+    block: nodes.Block, parameters: Sequence[str] = (), outputs: Sequence[str] = (), handles: Iterable[str] = ()
+) -> Usage:
     usage = Usage(assigned_in(block).union(parameters), copied=set(outputs))
     for statement in block:
         usage.note_order(statement)
     every = list(within(block))
+    usage.handles.update(handles)
     for node in every:
+        if isinstance(node, nodes.Assign) and isinstance(node.value, nodes.Lambda | nodes.FunctionHandle):
+            usage.handles |= assigned_in([node])
         usage.note_roles(node)
+    imaginary = any(isinstance(node, nodes.Number) and isinstance(node.value, complex) for node in every)
+    imaginary = imaginary or bool((usage.mentioned - usage.variables) & _COMPLEX)
+    usage.wants_reals = any(isinstance(node, LOOPS) for node in every) and not imaginary
     # A role passes back from a variable to what it was made from.
     for node in reversed(every):
         match node:
