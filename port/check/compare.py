@@ -96,7 +96,7 @@ def _spelled(number: Any) -> str:
 
 def leaves(octave: Value, python: Any, rule: Rule, place: str = "") -> Iterator[Leaf]:
     """Pair up the numbers in two values. Raises Unlike where they do not pair up."""
-    if isinstance(octave, Handle) and place and isinstance(python, Opaque) and python == FUNCTION:
+    if isinstance(octave, Handle) and place and describe(python) in (describe(octave), describe(FUNCTION)):
         return  # a model's kernel, say; its numbers are still compared
     if isinstance(octave, Handle | Opaque):
         raise Incomparable(f"{_at(place)}Octave gave {describe(octave)}, which cannot be compared. Leave it out.")

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from port.check.case import PRINTED, Case, Rule
-from port.check.compare import Leaf, Unlike, leaves, relative
+from port.check.compare import Incomparable, Leaf, Unlike, leaves, relative
 from port.check.convert import as_numbers
 from port.check.paths import MIN_STEPS, Proof, history_path, prove, search_path
 from port.check.printed import weigh_printed
@@ -115,7 +115,7 @@ class NoiseJudge:
         for run in [self.reruns.control, *self.reruns.shaken]:
             try:
                 others.append(list(leaves(output.octave, run.values.get(name), same)))
-            except Unlike:
+            except (Unlike, Incomparable):
                 reshaped = True
         try:
             pairs = list(leaves(output.octave, self.python.values[name], rule))

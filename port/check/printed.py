@@ -94,7 +94,7 @@ def _explained(a: _Line, b: _Line, again: list[_Line], weighed: Weighed) -> bool
         digit = 10.0 ** int(Decimal(ours).as_tuple().exponent)
         if set(others) <= {ours} or gap > 10 * spread + digit / 2 + _ROUNDING:
             explained = False
-            weighed.plausible &= gap <= 0.2 * value + 2 * digit
+            weighed.plausible &= gap <= 0.2 * value + (2 * digit if digit < 1 else 0)
         weighed.spread = max(weighed.spread, spread / value if value else spread)
         weighed.slight &= spread <= 1e-6 * max(value, 1) or (spread < 1.5 * digit and digit <= 1e-3 * value)
     return explained
