@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from port.translate import rounding
 from port.translate.assumptions import confirm
 from port.translate.code import Binds, Py, UnsupportedError, apply, several
 from port.translate.kinds import ANY, HANDLE, NOTHING, Kind, broadcast, doubted, portable
@@ -35,7 +36,8 @@ def call(scope: Scope, name: str, args: Sequence[Py], nargout: int) -> Py:
     if name in BUILTINS:
         if name in ("cellfun", "arrayfun", "fminunc") and args and scope.library.defines(str(args[0].constant)):
             args = [handle(scope, str(args[0].constant)), *args[1:]]
-        return BUILTINS[name].translate(Call(name, tuple(args), nargout))
+        result = BUILTINS[name].translate(Call(name, tuple(args), nargout))
+        return rounding.builtin(result, name, args) if scope.library.faithful else result
     raise UnsupportedError(f"'{name}' is not a variable, a function in the folder or a supported built-in")
 
 

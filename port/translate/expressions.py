@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from port.syntax import nodes
-from port.translate import building, indexing, operators
+from port.translate import building, indexing, operators, rounding
 from port.translate.assumptions import confirm
 from port.translate.calls import EVERY, call, call_handle, handle, handle_to
 from port.translate.code import Binds, Py, UnsupportedError, apply, literal
@@ -60,8 +60,8 @@ def _translate(scope: Scope, node: nodes.Expression, nargout: int, wants_list: b
             return operators.transpose(expression(scope, operand), conjugate=op == "'")
         case nodes.Binary("&&" | "||"):
             return condition(scope, node, in_test=False)
-        case nodes.Binary(op, left, right):
-            return operators.binary(op, _operand(scope, left), _operand(scope, right))
+        case nodes.Binary():
+            return _binary(scope, node)
         case nodes.Range():
             return building.range_row(bounds_of(scope, node))
         case nodes.Matrix(rows):
@@ -102,6 +102,32 @@ def _number(node: nodes.Number) -> Py:
     number = literal(int(value) if node.text.isdigit() and value < 2**53 else value)
     spelled = isinstance(number.constant, float) and re.fullmatch(r"\d+(\.\d+)?[eE][+-]?\d{1,2}|\d+\.\d+", node.text)
     return number.but(code=node.text) if spelled else number
+
+
+def _binary(scope: Scope, node: nodes.Binary) -> Py:
+    if node.op == "*" and scope.library.faithful:
+        return _faithful_product(scope, node)
+    left, right = _operand(scope, node.left), _operand(scope, node.right)
+    result = operators.binary(node.op, left, right)
+    elementwise = node.op == ".^" or (node.op == "^" and result.kind.is_scalar)
+    return rounding.power(result, left, right) if elementwise and scope.library.faithful else result
+
+
+def _faithful_product(scope: Scope, node: nodes.Binary) -> Py:
+    sides = [bare(node.left), bare(node.right)]
+    flipped = next(
+        (place for place, side in enumerate(sides) if isinstance(side, nodes.Postfix) and side.op == "'"), None
+    )
+    values = [
+        expression(scope, side.operand)
+        if place == flipped and isinstance(side, nodes.Postfix)
+        else _operand(scope, side)
+        for place, side in enumerate(sides)
+    ]
+    left, right = (
+        operators.transpose(value, True) if place == flipped else value for place, value in enumerate(values)
+    )
+    return rounding.matrix_product(operators.binary("*", left, right), values[0], values[1], flipped)
 
 
 def _operand(scope: Scope, node: nodes.Expression) -> Py:

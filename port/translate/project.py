@@ -54,12 +54,16 @@ class Project:
     unparsed: Collection[str]
     observed: Mapping[str, Observed]
     cautious: Collection[str]
+    faithful: Collection[str]
     active: list[Routine] = field(default_factory=list)
     loaded: dict[Path, tuple[list[str] | None, Kind]] = field(default_factory=dict)
 
     @cached_property
     def units(self) -> dict[str, "Unit"]:
-        return {path: Unit(self, path, file, path in self.cautious) for path, file in self.files.items()}
+        return {
+            path: Unit(self, path, file, path in self.cautious, path in self.faithful)
+            for path, file in self.files.items()
+        }
 
     @cached_property
     def paths(self) -> dict[str, list[list[str]]]:
@@ -131,7 +135,8 @@ class Unit:
     project: Project
     path: str
     file: nodes.File
-    cautious: bool
+    cautious: bool = False
+    faithful: bool = False
 
     @cached_property
     def observed(self) -> Observed:

@@ -36,6 +36,7 @@ class Library(Protocol):
 
     path: str
     cautious: bool
+    faithful: bool
 
     @property
     def describes_handles(self) -> bool: ...

@@ -62,7 +62,7 @@ def settled(scope: Scope, name: str, value: Py) -> Py:
 
 
 def _made_real(scope: Scope, value: Py) -> Py:
-    """In code that loops, a number that may be complex would slow every later comparison and store. So it is guarded."""
+    """In code that loops, a number that may be complex would slow every later comparison, so it is guarded."""
     if value.kind.is_numeric and not value.kind.real and scope.usage.wants_reals and not scope.library.cautious:
         return Py(f"rt.as_real({value})", value.kind.but(real=True), shares=value.shares)
     return value

@@ -32,7 +32,7 @@ class Translation:
         folder = posixpath.normpath(handles[0].folder or ".") if handles else "."
         units = self._project.units
         near = next((path for path in units if folder_of(path) == folder), next(iter(units)))
-        unit = Unit(self._project, posixpath.join(folder_of(near), "handles.m"), nodes.File("handles", ()), False)
+        unit = Unit(self._project, posixpath.join(folder_of(near), "handles.m"), nodes.File("handles", ()))
         lines = []
         for number, handle in enumerate(handles, 1):
             scope = Scope(unit, usage_of(()), variables=dict.fromkeys(handle.captured, Variable(ANY)))
@@ -50,15 +50,19 @@ def translate(
     sources: Mapping[str, str],
     observed: Mapping[str, Observed] | None = None,
     cautious: Collection[str] = (),
+    faithful: Collection[str] = (),
 ) -> Translation:
-    """Translate every source. `root` holds the data files, and those in `cautious` assume nothing of their input."""
+    """Translate every source. `root` holds the data files.
+
+    The files in `cautious` assume nothing of their input, and those in `faithful` round as Octave does.
+    """
     files, failures = {}, {}
     for path, text in sources.items():
         try:
             files[path] = parse(text, path)
         except ParseError as error:
             files[path], failures[path] = nodes.File(path, ()), (error.line, error.reason)
-    project = Project(root, files, failures.keys(), observed or {}, cautious)
+    project = Project(root, files, failures.keys(), observed or {}, cautious, faithful)
     project.translate_all()
     bodies = {path: _lines_of(unit) for path, unit in project.units.items()}
 

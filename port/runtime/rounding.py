@@ -1,0 +1,99 @@
+"""Sums, products and functions that round as Octave's do, for code whose result depends on the last bit.
+
+NumPy adds in pairs, picks its BLAS call by memory layout and has its own `exp`. Those results are no less right, but an
+ill-conditioned optimisation follows another path from them.
+"""
+
+from typing import Any
+
+import numpy as np
+from scipy import special
+from scipy.linalg import blas
+
+from port.runtime import elementwise, operators, reductions, statistics
+from port.runtime.core import Array, along
+from port.values import Value
+
+
+def _is_real_matrix(value: Value) -> bool:
+    return type(value) is np.ndarray and value.dtype == float and value.ndim == 2 and value.size > 1
+
+
+def _multiply(a: Value, b: Value, flip_a: bool, flip_b: bool) -> Any:
+    left, right = (operators.ctranspose(x) if flip else x for x, flip in ((a, flip_a), (b, flip_b)))
+    if not (_is_real_matrix(a) and _is_real_matrix(b) and left.shape[1] == len(right)):
+        return operators.mtimes(left, right)
+    if a is b and flip_a != flip_b:
+        upper = blas.dsyrk(1.0, a, trans=flip_a)
+        return upper + np.triu(upper, 1).T
+    if len(left) == 1 and right.shape[1] == 1:
+        return np.full((1, 1), blas.ddot(a.ravel(), b.ravel()))
+    if right.shape[1] == 1 and not flip_b:
+        return blas.dgemv(1.0, a, b.ravel(), trans=flip_a).reshape(-1, 1)
+    if len(left) == 1 and not flip_a and not flip_b:
+        return blas.dgemv(1.0, b, a.ravel(), trans=True).reshape(1, -1)
+    return blas.dgemm(1.0, a, b, trans_a=flip_a, trans_b=flip_b)
+
+
+def product(a: Value, b: Value) -> Any:
+    """`a * b`."""
+    return _multiply(a, b, False, False)
+
+
+def t_product(a: Value, b: Value) -> Any:
+    """`a' * b`."""
+    return _multiply(a, b, True, False)
+
+
+def product_t(a: Value, b: Value) -> Any:
+    """`a * b'`."""
+    return _multiply(a, b, False, True)
+
+
+def _running_total(array: Array, axis: int, keepdims: bool = True) -> Array:
+    return np.add.accumulate(array, axis).take([-1], axis)
+
+
+def _reduction(in_order: Any, general: Any) -> Any:
+    def reduce(x: Value, dim: Value = None, *, keepdims: bool = False) -> Any:
+        exact = _is_real_matrix(x) and along(x, dim)[1] < 2
+        result = reductions.reduced(in_order, x, x, dim, keepdims) if exact else general(x, dim, keepdims=keepdims)
+        return np.float64(result) if type(result) is float else result
+
+    return reduce
+
+
+def _average(array: Array, axis: int, keepdims: bool = True) -> Array:
+    return _running_total(array, axis) / array.shape[axis]
+
+
+def _deviation(array: Array, axis: int, keepdims: bool = True) -> Array:
+    return np.sqrt(_running_total((array - _average(array, axis)) ** 2, axis) / max(array.shape[axis] - 1, 1))
+
+
+ordered_sum = _reduction(_running_total, reductions.sum)
+ordered_mean = _reduction(_average, statistics.mean)
+ordered_std = _reduction(_deviation, lambda x, dim, keepdims: statistics.std(x, None, dim, keepdims=keepdims))
+
+
+def _is_real(value: Value) -> bool:
+    return isinstance(value, float | int) or (type(value) is np.ndarray and value.dtype == float)
+
+
+# With a parameter of 0, SciPy's Box-Cox functions are the C library's `exp` and `log`, which Octave calls.
+def c_exp(x: Value) -> Any:
+    return special.inv_boxcox(x, 0.0) if _is_real(x) and type(x) is not bool else elementwise.exp(x)
+
+
+def c_log(x: Value) -> Any:
+    return special.boxcox(x, 0.0) if _is_real(x) and type(x) is not bool and np.all(x >= 0) else elementwise.log(x)
+
+
+def c_power(base: Value, exponent: Value) -> Any:
+    """`base .^ exponent`."""
+    general = operators.power(base, exponent)
+    if not (_is_real(base) and _is_real(exponent) and _is_real(general)) or np.ndim(general) > 2:
+        return general
+    if np.size(base) > 1 and np.size(exponent) == 1 and exponent in (3, -1):
+        return base * base * base if exponent == 3 else 1 / base
+    return np.float_power(base, exponent)
