@@ -5,11 +5,12 @@ import builtins
 import posixpath
 import re
 import subprocess
-import sys
 import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+
+from ruff.__main__ import find_ruff_bin
 
 from port.translate.lines import Line, split_docstring
 from port.translate.names import FUNCTIONS, module_name, python_name
@@ -19,7 +20,15 @@ WIDTH = 88
 _STANDARD = {name: f"import {name}" for name in ("math", "os", "sys", "time")} | {"Path": "from pathlib import Path"}
 _INSTALLED = {"plt": "import matplotlib.pyplot as plt", "np": "import numpy as np", "port": "import port"}
 # Rules that object to how the original is laid out. The translation keeps that layout, and says so on the line.
-_LAYOUT_RULES = "B018,F811,FURB136,PLR01,PLR17,PLW0127,PLW0128,RET501,SIM102,SIM103,SIM113,SIM114,SIM20,SIM22"
+_LAYOUT_RULES = """
+    B008 B018 F811 FURB136 PERF102 PLR0124 PLR0133 PLR1704 PLR1708 PLR1711 PLR1716 PLR1730 PLW0127 PLW0128
+    SIM102 SIM103 SIM113 SIM114 SIM201 SIM202 SIM208 SIM220 SIM221 SIM222 SIM223
+"""
+_RUFF_STEPS = (
+    ["check", "--select", "I001,E713,E714,PLR2044,RET501", "--fix-only"],
+    ["format"],
+    ["check", "--select", ",".join(_LAYOUT_RULES.split()), "--add-noqa"],
+)
 
 Edit = tuple[ast.expr, str]
 
@@ -76,11 +85,6 @@ def _references(tree: ast.AST, owner: str) -> list[ast.Attribute]:
     return [node for node in found if getattr(node.value, "id", "") == owner]
 
 
-def _by_isort(name: str) -> tuple[int, list[int | str]]:
-    rank = 0 if len(name) > 1 and name.isupper() else 1 if name[0].isupper() else 2
-    return rank, [int(part) if part.isdigit() else part for part in re.split(r"(\d+)", name.lower())]
-
-
 @dataclass
 class Imports:
     """Decides what each `rt.name` and `_fn_.name` is called in one module, and writes the imports for that."""
@@ -115,10 +119,10 @@ class Imports:
             folders.add(folder_of(file))
             alias = f"{name}_function" if node.attr in shadowed or name in defined else name
             if self.circular(file):
-                own.add((module, f"import {module} as {module}_module"))
+                own.add((file, f"import {module} as {module}_module"))
                 alias = f"{module}_module.{name}"
             else:
-                own.add((module, f"from {module} import {name}{f' as {alias}' if alias != name else ''}"))
+                own.add((file, f"from {module} import {name}{f' as {alias}' if alias != name else ''}"))
             edits.append((node, alias))
         taken = hidden("rt") | defined | {new for _, new in edits} | {*dir(builtins), *_STANDARD, *_INSTALLED}
         helpers = _references(self.tree, "rt")
@@ -132,14 +136,15 @@ class Imports:
         installed = [line for name, line in _INSTALLED.items() if name in used]
         installed += ["import port.runtime as rt"] if helpers & taken else []
         installed += sorted({f"import scipy.{node.attr}" for node in _references(self.tree, "scipy")})
-        if direct := sorted(helpers - taken, key=_by_isort):
+        if direct := sorted(helpers - taken):
             installed.append(f"from port.runtime import {', '.join(direct)}")
         relative = (posixpath.relpath(folder, folder_of(self.path)) for folder in folders)
         paths = [f"sys.path.append(str(Path(__file__).parent / {folder!r}))" for folder in relative]
-        mine = [line for module, line in sorted(own, key=lambda o: (o[1].startswith("from"), _by_isort(o[0])[1], o))]
-        # Whether a linter counts the user's own modules as installed ones depends on where it is run.
-        split = ["# isort: split"] if mine and installed and not paths else []
-        sections = [[line for name, line in _STANDARD.items() if name in used], installed, paths, split + mine]
+        sections = [[line for name, line in _STANDARD.items() if name in used], installed, paths]
+        for place, folder in enumerate(sorted({folder_of(file) for file, _ in own})):
+            lines = [line for file, line in sorted(own) if folder_of(file) == folder]
+            # Whether a linter counts the user's own modules as installed ones depends on where it is run.
+            sections.append(["# isort: split"] * bool(place or (installed and not paths)) + lines)
         return [line for section in sections if section for line in (*section, "")]
 
 
@@ -166,9 +171,9 @@ def formatted(drafts: Mapping[str, Draft]) -> dict[str, str]:
         files = {path: Path(folder, f"{place}.py") for place, path in enumerate(drafts)}
         for path, file in files.items():
             file.write_text(drafts[path].text, encoding="utf-8")
-        for command in (["format"], ["check", "--select", _LAYOUT_RULES, "--add-noqa"]):
-            ruff = [sys.executable, "-m", "ruff", *command, "--isolated", "--no-cache", "--quiet", folder]
-            subprocess.run(ruff, check=True, capture_output=True)
+        for command in _RUFF_STEPS:
+            ruff = [find_ruff_bin(), *command, "--isolated", "--no-cache", "--quiet", folder]
+            subprocess.run(ruff, check=True, capture_output=True, cwd=folder)
         return {path: file.read_text(encoding="utf-8") for path, file in files.items()}
 
 

@@ -109,6 +109,8 @@ def _binary(scope: Scope, node: nodes.Binary) -> Py:
         return _faithful_product(scope, node)
     left, right = _operand(scope, node.left), _operand(scope, node.right)
     result = operators.binary(node.op, left, right)
+    if node.op == "*" and result.kind.is_array and result.code.endswith(f" @ {right.within(Binds.UNARY)}"):
+        scope.equate(left.kind.cols, right.kind.rows)
     elementwise = node.op == ".^" or (node.op == "^" and result.kind.is_scalar)
     return rounding.power(result, left, right) if elementwise and scope.library.faithful else result
 

@@ -33,6 +33,7 @@ class Flow:
     loops: list[Loop] = field(default_factory=list)
     # What each loop's variables settled to last time. Starting there keeps nested loops from taking exponential time.
     settled: dict[nodes.Statement, Variables] = field(default_factory=dict)
+    depth: int = 0
     one_based: set[nodes.For] = field(default_factory=set)
 
     def block(self, block: nodes.Block) -> list[Line]:
@@ -40,6 +41,8 @@ class Flow:
 
     def statement(self, node: nodes.Statement) -> list[Line]:
         self.scope.statement = node
+        self.scope.unconditional = not self.depth and isinstance(node, nodes.Assign) and not _stops_early(node)
+        self.depth += 1
         try:
             lines = self._dispatch(node)
         except UnsupportedError as error:
@@ -50,6 +53,7 @@ class Flow:
             lines = self._lines(
                 node, " = ".join([*map(self.scope.code, names), self.scope.unsupported(str(error), node).code])
             )
+        self.depth -= 1
         return lines if isinstance(node, nodes.If) else commented(lines, node.comments)
 
     def _lines(self, node: nodes.Node, *codes: str) -> list[Line]:
@@ -293,6 +297,11 @@ class Flow:
         }
         scope.reachable = scope.reachable and finishes
         return lines
+
+
+def _stops_early(node: nodes.Assign) -> bool:
+    parts = within([node])
+    return any(isinstance(part, nodes.Lambda) or getattr(part, "op", "") in ("&&", "||") for part in parts)
 
 
 def _always_raises(node: nodes.ExpressionStatement) -> bool:

@@ -142,6 +142,7 @@ def _compare(op: str, left: Py, right: Py) -> Py:
 
 
 def _comparison(op: str, left: Py, right: Py, kind: Kind) -> Py:
+    left, right = (side.number() if isinstance(side.constant, bool) else side for side in (left, right))
     other = {"==": "!=", "!=": "=="}.get(op)
     opposite = infix(left, other, right, Binds.COMPARISON, kind) if other and kind.is_scalar else None
     return infix(left, op, right, Binds.COMPARISON, kind).but(opposite=opposite)

@@ -7,7 +7,7 @@ from typing import Protocol, TypeAlias
 
 from port.syntax import nodes
 from port.translate.code import Binds, Py, apply, literal
-from port.translate.kinds import Form, Kind, join
+from port.translate.kinds import Form, Kind, Size, join
 from port.translate.names import python_name
 from port.translate.usage import Usage
 
@@ -69,6 +69,7 @@ class Scope:
     reachable: bool = True
     statement: nodes.Statement | None = None
     in_loop: bool = False
+    unconditional: bool = False  # the expression at hand is evaluated on every path
     places: dict[str, str] = field(default_factory=dict)  # the code for globals and persistents
     from_zero: set[str] = field(default_factory=set)  # loop variables that are 1 less in Python
     borrowed: set[str] = field(default_factory=set)  # parameters that are changed in place, and so must be copied
@@ -109,15 +110,20 @@ class Scope:
                 continue
             if fresh:
                 # In a loop, other variables may still carry these names from the turn before.
-                self._forget(set(fresh.values()))
+                self._rename(set(fresh.values()), None)
                 self.variables[name] = replace(self.variables[name], kind=self.variables[name].kind.but(**fresh))
 
-    def _forget(self, sizes: set[str]) -> None:
+    def _rename(self, sizes: set[str], to: Size) -> None:
         for name, variable in self.variables.items():
             kind = variable.kind
             if not sizes.isdisjoint((kind.rows, kind.cols, kind.high, kind.equals)):
-                stale = {side: None for side in ("rows", "cols", "high", "equals") if getattr(kind, side) in sizes}
+                stale = {side: to for side in ("rows", "cols", "high", "equals") if getattr(kind, side) in sizes}
                 self.variables[name] = replace(variable, kind=kind.but(**stale))
+
+    def equate(self, ours: Size, theirs: Size) -> None:
+        """From here on two named sizes are one, since the line before would have raised otherwise."""
+        if self.unconditional and isinstance(ours, str) and isinstance(theirs, str):
+            self._rename({ours}, theirs)
 
     def resume(self, paths: list[Variables], where: nodes.Node) -> None:
         """Go on from the point where these paths meet."""

@@ -160,7 +160,10 @@ class Simplifier:
 
         for statement in self.top:
             match statement:
-                case nodes.Assign([nodes.Name(name)], "=", value) if statement.line < node.line:
+                case nodes.Assign([nodes.Name(name)], "=", value) if (statement.line, statement.column) < (
+                    node.line,
+                    node.column,
+                ):
                     texts[name] = text(value)
         return text(node)
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from port.syntax import nodes
 from port.translate import stores
-from port.translate.code import Binds, Py, UnsupportedError, apply, literal
+from port.translate.code import Py, UnsupportedError, apply, literal
 from port.translate.expressions import anonymous, expression, field_name, subscripts
 from port.translate.kinds import ANY, NOTHING
 from port.translate.names import FUNCTIONS, python_name
@@ -71,24 +71,8 @@ def put(scope: Scope, target: nodes.Expression, value: Py) -> list[str]:
     if not isinstance(root, nodes.Name):
         raise UnsupportedError("this cannot be assigned to")
     if not selections:
-        return [_augmented(line, value) for line in stores.bind(scope, root.id, value)]
+        return stores.bind(scope, root.id, value)
     return stores.store(scope, root.id, _steps(scope, root.id, selections), value)
-
-
-def _augmented(line: str, value: Py) -> str:
-    """`n = n + 1` as `n += 1`. Only for numbers, since it would change an array in place."""
-    name, _, rest = line.partition(" = ")
-    for op in "+-":
-        step = rest.removeprefix(f"{name} {op} ")
-        if (
-            value.kind.is_scalar
-            and step != rest
-            and " + " not in step
-            and " - " not in step
-            and value.binds is Binds.SUM
-        ):
-            return f"{name} {op}= {step}"
-    return line
 
 
 def _steps(scope: Scope, name: str, selections: Sequence[SELECTIONS]) -> list[Step]:

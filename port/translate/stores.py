@@ -4,12 +4,14 @@ The rule is that a variable which is changed in place owns its memory. So a copy
 shared with such a variable, and nowhere else.
 """
 
+import ast
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from port.translate.assumptions import confirm
-from port.translate.code import Py, apply
+from port.translate.code import Binds, Py, apply
 from port.translate.indexing import Subscript, content, keys, select
 from port.translate.kinds import (
     ANY,
@@ -73,7 +75,9 @@ def bind(scope: Scope, name: str, value: Py) -> list[str]:
     value = settled(scope, name, value)
     before = scope.variables[name].shares if name in value.shares and name in scope.variables else frozenset()
     scope.define(name, value.kind, before | (value.shares - {name}))
-    return [] if value.code == scope.code(name) else [f"{scope.code(name)} = {value}"]
+    # Only numbers take `+=`, since it would change an array in place.
+    update = augmented(scope.code(name), value) if value.kind.is_scalar else None
+    return [] if value.code == scope.code(name) else [update or f"{scope.code(name)} = {value}"]
 
 
 def current(scope: Scope, name: str) -> Py:
@@ -179,27 +183,39 @@ def _plain_store(target: Py, subscripts: Sequence[Subscript], value: Py) -> str 
     if not found or (kind.rows == 0 and kind.cols == 0):
         return None
     first, second = found
+    part = select(target, subscripts)
     # An element that the right side reads is there already.
-    if not (first.inside and second.inside) and not _reads(value, select(target, subscripts)):
+    if not (first.inside and second.inside) and not _reads(value, part):
         return None
     place = f"{target}[{first.code}, {second.code}]"
+    update = augmented(part.code, value) if part is not target else None
+    if update and (new.is_scalar or not (first.single or second.single)):
+        return update
     if new.is_scalar:
         return f"{place} = {value}"
     if first.single and second.single:
         return f"{place} = {value.atom}.item()" if new.is_array else f"{place} = rt.as_scalar({value})"
-    if first.single != second.single and new.is_vector:
-        return f"{place} = {value.atom}.ravel()"
-    same = (
-        first.length is not None and second.length is not None and (first.length, second.length) == (new.rows, new.cols)
-    )
-    return f"{place} = {value}" if same and new.is_array and not (first.single or second.single) else None
+    if first.single or second.single:
+        return f"{place} = {value.atom}.ravel()" if new.is_vector else None
+    same = None not in (first.length, second.length) and (first.length, second.length) == (new.rows, new.cols)
+    if new.is_array and (same or value.code.startswith((f"{part} + ", f"{part} - "))):
+        return f"{place} = {value}"
+    along = (part.kind.is_column and new.is_column) or (part.kind.is_row and new.is_row)
+    return f"{place if part is target else part} = {value}" if along else None
+
+
+def augmented(place: str, value: Py) -> str | None:
+    """`place = place + step` as `place += step`."""
+    if not value.code.startswith(place) or value.binds is not Binds.SUM:
+        return None
+    match ast.parse(value.code, mode="eval").body:
+        case ast.BinOp(left, ast.Add() | ast.Sub() as op, right) if ast.get_source_segment(value.code, left) == place:
+            return f"{place} {'+' if isinstance(op, ast.Add) else '-'}= {ast.get_source_segment(value.code, right)}"
+    return None
 
 
 def _reads(value: Py, part: Py) -> bool:
-    before, found, _ = value.code.partition(part.code)
-    return (
-        bool(found) and not before[-1:].replace("_", "a").isalnum() and " and " not in before and " or " not in before
-    )
+    return bool(re.search(rf"(?<![\w.]){re.escape(part.code)}", value.code))
 
 
 def _store_member(code: str, target: Py, steps: Sequence[Step], value: Py) -> tuple[list[str], Kind]:

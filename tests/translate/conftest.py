@@ -2,13 +2,16 @@ import contextlib
 import importlib
 import io
 import runpy
+import subprocess
 import sys
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import pytest
+from ruff import find_ruff_bin
 
+from port.runtime.calls import GLOBALS
 from port.runtime.core import matrix
 from port.translate import Translation, translate
 from port.values import is_cell
@@ -46,6 +49,23 @@ def mismatch():
     return _mismatch
 
 
+@pytest.fixture
+def lint():
+    """What ruff has against a folder: under its default rules, under its older ones, and in formatting."""
+
+    def complaints(folder):
+        commands = ["check", "--extend-select", "E4,E7,E9,F", "--output-format", "concise"], ["format", "--check"]
+        runs = [
+            subprocess.run(
+                [find_ruff_bin(), *command, "--isolated", "-q", "-n"], cwd=folder, capture_output=True, text=True
+            )
+            for command in commands
+        ]
+        return "".join(run.stdout + run.stderr for run in runs)
+
+    return complaints
+
+
 @dataclass
 class Ported:
     folder: Path
@@ -77,13 +97,14 @@ def ported(tmp_path, monkeypatch):
             if str(vars(module).get("__file__") or "").startswith(str(tmp_path)):
                 del sys.modules[name]
 
-    def port(sources, observed=None, cautious=()):
-        translation = translate(tmp_path, sources, observed, cautious)
+    def port(sources, observed=None, cautious=(), faithful=()):
+        translation = translate(tmp_path, sources, observed, cautious, faithful)
         for path, module in translation.modules.items():
             (tmp_path / path).parent.mkdir(parents=True, exist_ok=True)
             (tmp_path / path).write_text(sources[path], encoding="utf-8")
             (tmp_path / module.path).write_text(module.text, encoding="utf-8")
         forget()
+        vars(GLOBALS).clear()
         importlib.invalidate_caches()
         return Ported(tmp_path, translation)
 
