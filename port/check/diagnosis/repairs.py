@@ -142,7 +142,7 @@ def _unguarded(step: Step) -> Instead:
         return None
     # The guarded value may be tiny too. The epsilon is the one that was typed, and so is a plain float.
     first = _tiny(given[0]) and (not _tiny(given[1]) or (type(given[0]) is float and type(given[1]) is not float))
-    return lambda: given[first]
+    return lambda: given[int(first)]
 
 
 @_repair(Kind.SHARED, "alias", "a copy")
@@ -169,6 +169,20 @@ def _told_penalty(step: Step) -> Instead:
     if step.keywords.get("C", 1) != 1 or step.keywords.get("penalty", "l2") != "l2":
         return None
     return step.but(C=1 / max(step.lambda_, 1e-12), tol=1e-10, max_iter=2000)
+
+
+@_repair(Kind.TIE, "gt ge lt le", "the other rule for ties")
+def _other_tie(step: Step) -> Instead:
+    other = {"gt": operator.ge, "ge": operator.gt, "lt": operator.le, "le": operator.lt}[step.name]
+    counting = all(type(arg) is int for arg in step.args)
+    return partial(other, *step.args) if not counting and np.any(np.equal(*step.args)) else None
+
+
+@_repair(Kind.TIE, "predict", "ties going to class 1")
+def _ties_up(step: Step) -> Instead:
+    model = step.function.__self__  # type: ignore[attr-defined]
+    scores = model.decision_function(*step.args)
+    return (lambda: model.classes_[(scores >= 0).astype(int)]) if scores.ndim == 1 and not scores.all() else None
 
 
 @_repair(Kind.THRESHOLD, "gt ge lt le", "the threshold on the other scale")
@@ -198,20 +212,6 @@ def _least_squares(step: Step) -> Instead:
     if A.shape[0] == A.shape[1] and (len(A) > 500 or np.linalg.matrix_rank(A) == len(A)):
         return None
     return lambda: np.linalg.lstsq(A, step.args[1])[0] if step.name == "solve" else np.linalg.pinv(A)
-
-
-@_repair(Kind.TIE, "gt ge lt le", "the other rule for ties")
-def _other_tie(step: Step) -> Instead:
-    other = {"gt": operator.ge, "ge": operator.gt, "lt": operator.le, "le": operator.lt}[step.name]
-    counting = all(type(arg) is int for arg in step.args)
-    return partial(other, *step.args) if not counting and np.any(np.equal(*step.args)) else None
-
-
-@_repair(Kind.TIE, "predict", "ties going to class 1")
-def _ties_up(step: Step) -> Instead:
-    model = step.function.__self__  # type: ignore[attr-defined]
-    scores = model.decision_function(*step.args)
-    return (lambda: model.classes_[(scores >= 0).astype(int)]) if scores.ndim == 1 and not scores.all() else None
 
 
 @_repair(Kind.SINGLE, "dtype", "float64")
@@ -251,6 +251,11 @@ def _matrix_power(step: Step) -> Instead:
     A, power = step.args
     square = _array(A) and A.shape == (len(A), len(A)) and isinstance(power, int)
     return partial(np.linalg.matrix_power, A, power) if square else None
+
+
+@_repair(Kind.TRANSPOSED, "assign", "the transpose", long_shot=True)
+def _turned(step: Step) -> Instead:
+    return step.args[0].transpose if _array(step.args[0]) and step.args[0].ndim == 2 else None
 
 
 @_repair(Kind.ZERO_BASED, "argmax argmin argsort flatnonzero", "1 added", long_shot=True)

@@ -83,16 +83,16 @@ def _factors(node: ast.AST) -> list[ast.AST]:
     return [*_factors(node.left), *_factors(node.right)] if product else [node]  # type: ignore[attr-defined]
 
 
-def _penalised(tree: ast.AST) -> set[ast.AST]:
-    """The whole arrays that are multiplied by something named like λ."""
-    found: set[ast.AST] = set()
+def _penalised(tree: ast.AST) -> dict[ast.AST, str]:
+    """The whole arrays that are multiplied by something named like λ, each with the text of its product."""
+    found: dict[ast.AST, str] = {}
     for product in ast.walk(tree):
         factors = _factors(product)
         if len(factors) > 1 and any(_LAMBDA.search(getattr(one, "id", getattr(one, "attr", ""))) for one in factors):
             inside = list(ast.walk(product))
             parts = {node.value for node in inside if isinstance(node, ast.Subscript)}
             wholes = (node for node in inside if isinstance(node, ast.Name) or _called(node) in ("eye", "identity"))
-            found.update(node for node in wholes if node not in parts)
+            found |= dict.fromkeys((node for node in wholes if node not in parts), ast.unparse(product))
     return found
 
 
@@ -116,15 +116,17 @@ class _Rewriter(ast.NodeTransformer):
             node.value for node in ast.walk(tree) if isinstance(node, ast.Subscript) and isinstance(node.ctx, ast.Store)
         }
 
-    def site(self, node: Any, shown: ast.AST | None = None) -> RawSite:
-        text = ast.unparse(shown or node).partition("\n")[0]
+    def site(self, node: Any, text: str = "") -> RawSite:
+        text = text or ast.unparse(node)
         return self.file, node.lineno, node.col_offset, text, node in self.feeding
 
     def visit(self, node: ast.AST) -> Any:
         if isinstance(node, ast.pattern | ast.JoinedStr | ast.arguments):  # no call may stand in these
             return node
         site = (
-            self.site(node) if node in self.penalised and not isinstance(getattr(node, "ctx", 0), ast.Store) else None
+            self.site(node, self.penalised[node])
+            if node in self.penalised and not isinstance(getattr(node, "ctx", 0), ast.Store)
+            else None
         )
         scope, targets = self.scope, _targets(node)
         names = [name for target in targets for name in _written(target)]
@@ -170,8 +172,8 @@ class _Rewriter(ast.NodeTransformer):
     def visit_Assign(self, node: ast.Assign) -> ast.AST:
         site, shares = self.site(node), isinstance(node.value, ast.Name | ast.Attribute | ast.Subscript)
         self.generic_visit(node)
-        if shares and isinstance(node.targets[0], ast.Name):
-            node.value = _hook("value", site, "alias", node.value)
+        if isinstance(node.targets[0], ast.Name):
+            node.value = _hook("value", site, "alias" if shares else "assign", node.value)
         return node
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
@@ -214,7 +216,7 @@ class _Rewriter(ast.NodeTransformer):
             return part if isinstance(part, ast.Slice | ast.Starred) else _hook("value", site, "index", part)
 
         parts = node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
-        sites = [self.site(part, node) for part in parts]
+        sites = [self.site(part, ast.unparse(node)) for part in parts]
         self.generic_visit(node)
         if getattr(node.value, "attr", "") in ("shape", "r_", "c_"):
             return node

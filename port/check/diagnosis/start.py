@@ -129,6 +129,8 @@ class _Likeness:
     def __call__(self, octave: Any, python: Any) -> bool:
         if octave is None or python is None or octave.size != python.size:
             return False
+        if octave.ndim == python.ndim == 2 and 1 not in (*octave.shape, *python.shape):
+            return any(self._close(octave, laid) for laid in (python, python.T) if laid.shape == octave.shape)
         return any(self._close(octave.ravel(a), python.ravel(b)) for a, b in ("FF", "FC", "CF"))
 
     def _close(self, octave: Any, python: Any) -> bool:
