@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from typing import Any, TypeVar
 
 import numpy as np
@@ -14,26 +13,21 @@ from port.check.diagnosis.trials import Lab
 from port.check.evidence import Evidence
 from port.check.result import Diagnosis
 
-__all__ = ["diagnose", "diagnose_calls"]
+__all__ = ["diagnose_calls"]
 
 T = TypeVar("T")
 _IN_FULL = 3  # calls of a case; the others are only tried with the repairs that cured those
 _log = logging.getLogger(__name__)
 
 
-def diagnose(evidence: Evidence) -> Diagnosis | None:
-    return diagnose_calls([evidence])[0]
-
-
 def diagnose_calls(calls: Sequence[Evidence]) -> list[Diagnosis | None]:
     """A diagnosis for each differing call of one case, where there is something to say."""
-    bench = next((call.bench for call in calls if call.bench), None)
     worst = max(range(len(calls)), key=lambda k: max(output.error or 0 for output in calls[k].result.outputs))
     lab, studied = Lab(), 0
     found: dict[int, Diagnosis | None] = {}
     # Reports show the worst call, and `pytest -x` the first.
     for rank, k in enumerate(dict.fromkeys([worst, *range(len(calls))])):
-        evidence = replace(calls[k], bench=bench)
+        evidence = calls[k]
         finding = _safely(lab.known_cure, evidence)
         variable = ""
         if rank < 2 or (not finding and studied < _IN_FULL):

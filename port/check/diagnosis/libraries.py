@@ -76,8 +76,11 @@ def other_stream(evidence: Evidence, seen: Seen) -> Finding | None:
     if not (draws and evidence.octave.seeds_itself and seen.generator) or len(evidence.python.draws) < len(draws):
         return None
     name, first = draws[0]
-    ours = seen.drawn.ravel()
+    drawn = [values.ravel() for values in seen.drawn if values is not None]
     # Python's own `random` does give the stream of rand('state', n), and then the mistake is elsewhere.
-    same = np.array_equal(ours + (ours.min() == 0), first) if name.endswith(("perm", "i")) else ours[0] in first
-    grounds = f"Octave's {name} starts with {first[0]:.6g}, and Python's {seen.generator} with {ours[0]:.6g}."
+    whole = name in ("randi", "randperm")
+    same = any(np.array_equal(ours + (ours.min() == 0), first) if whole else ours[0] in first for ours in drawn)
+    grounds = (
+        f"The original seeds {name}, whose first number is {first[0]:.6g}. Python's {seen.generator} gives others."
+    )
     return None if same or evidence.python.failure else Finding((Kind.STREAM,), grounds)

@@ -5,6 +5,7 @@ A repair looks at the values that reach a step. Where its mistake is possible, i
 
 import copy
 import operator
+import statistics
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -29,10 +30,14 @@ class Step(NamedTuple):
     lambda_: float
 
     @property
+    def given(self) -> list[Any]:
+        return [*self.args, *self.keywords.values()]
+
+    @property
     def subject(self) -> Any:
         """x, for both x.f() and f(x)."""
         owner = getattr(self.function, "__self__", None)
-        return owner if hasattr(owner, "shape") else next(iter(self.args), None)
+        return owner if hasattr(owner, "shape") else next(iter(self.given), None)
 
     def but(self, *args: Any, **keywords: Any) -> Callable[[], Any]:
         return partial(self.function, *(args or self.args), **self.keywords | keywords)
@@ -53,7 +58,21 @@ class Repair:
 REPAIRS: dict[str, Repair] = {}
 BY_STEP: dict[str, list[str]] = defaultdict(list)
 
-_ELEMENTWISE = "add sub mul truediv eq ne gt ge lt le subtract multiply divide"
+# The operators that NumPy also has as functions.
+OPERATORS = {
+    "subtract": "sub",
+    "multiply": "mul",
+    "divide": "truediv",
+    "power": "pow",
+    "negative": "neg",
+    "equal": "eq",
+    "not_equal": "ne",
+    "greater": "gt",
+    "greater_equal": "ge",
+    "less": "lt",
+    "less_equal": "le",
+}
+_ELEMENTWISE = "add sub mul truediv eq ne gt ge lt le"
 _MAX_PRODUCT = 10**7  # values
 
 
@@ -92,7 +111,7 @@ _repair(Kind.BROADCAST, _ELEMENTWISE, "both vectors 1-D")(partial(_aligned, (-1,
 _repair(Kind.BROADCAST, _ELEMENTWISE, "both vectors as columns")(partial(_aligned, (-1, 1)))
 
 
-@_repair(Kind.WRAP, "neg add sub mul pow matmul dot square subtract negative diff", "floats in place of integers")
+@_repair(Kind.WRAP, "neg add sub mul pow matmul dot square diff", "floats in place of integers")
 def _widened(step: Step) -> Instead:
     def narrow(value: Any) -> bool:
         dtype = getattr(value, "dtype", None)
@@ -107,6 +126,11 @@ def _widened(step: Step) -> Instead:
 def _other_divisor(step: Step) -> Instead:
     usual = type(step.subject).__module__.startswith("pandas") and hasattr(step.function, "__self__")
     return step.but(ddof=1 - step.keywords.get("ddof", int(usual)))
+
+
+@_repair(Kind.STD, "pstdev pvariance", "stdev or variance")
+def _of_a_sample(step: Step) -> Instead:
+    return partial(getattr(statistics, step.name[1:]), *step.args)
 
 
 @_repair(Kind.STD, "fit_transform transform scale", "a scale that divides by m − 1")
@@ -124,7 +148,7 @@ def _sample_scaler(step: Step) -> Instead:
 
 @_repair(Kind.RESHAPE, "reshape ravel flatten", 'order="F"')
 def _by_columns(step: Step) -> Instead:
-    asked = [length for arg in step.args if arg is not step.subject for length in np.atleast_1d(arg)]
+    asked = [length for arg in step.given if arg is not step.subject for length in np.atleast_1d(arg)]
     matters = _spread(np.shape(step.subject)) or _spread(asked)
     return step.but(order="F") if matters and step.keywords.get("order") != "F" else None
 
@@ -135,7 +159,7 @@ def _tiny(value: Any) -> bool:
 
 @_repair(Kind.EPSILON, "add clip maximum minimum max min", "no epsilon")
 def _unguarded(step: Step) -> Instead:
-    given = [*step.args, *step.keywords.values()]
+    given = step.given
     if step.name == "clip":
         return (lambda: step.subject) if any(map(_tiny, given[-2:])) else None
     if not step.site.feeds_log or len(given) != 2 or not any(map(_tiny, given)):
@@ -187,16 +211,23 @@ def _ties_up(step: Step) -> Instead:
 
 @_repair(Kind.THRESHOLD, "gt ge lt le", "the threshold on the other scale")
 def _rescaled(step: Step) -> Instead:
-    scores, level = step.args
-    if _number(level) and level == 0.5:
-        return step.but(scores, 0)
-    probabilities = _number(level) and level == 0 and _array(scores) and scores.dtype.kind == "f"
-    return step.but(scores, 0.5) if probabilities and scores.min() >= 0 and scores.max() <= 1 else None
+    a, b = step.args
+    for scores, level, side in ((a, b, 1), (b, a, -1)):
+        if _number(level) and level == 0.5:
+            return step.but(*(scores, 0)[::side])
+        if (
+            _number(level)
+            and level == 0
+            and np.asarray(scores).dtype == float
+            and 0 < np.min(scores) <= np.max(scores) <= 1
+        ):
+            return step.but(*(scores, 0.5)[::side])
+    return None
 
 
 @_repair(Kind.ROUND, "round around rint", "halves rounded away from zero")
 def _away_from_zero(step: Step) -> Instead:
-    digits = [*(arg for arg in step.args if arg is not step.subject), *step.keywords.values(), 0][0]
+    digits = next((arg for arg in step.given if arg is not step.subject), 0)
     scaled = np.multiply(step.subject, 10.0**digits)
     halves = np.abs(scaled) % 1 == 0.5
     if not halves.any():
@@ -207,11 +238,11 @@ def _away_from_zero(step: Step) -> Instead:
 
 @_repair(Kind.SOLVE, "solve inv", "least squares")
 def _least_squares(step: Step) -> Instead:
-    A = np.asarray(step.args[0])
+    A = np.asarray(step.given[0])
     A = A.reshape(len(A), -1)
     if A.shape[0] == A.shape[1] and (len(A) > 500 or np.linalg.matrix_rank(A) == len(A)):
         return None
-    return lambda: np.linalg.lstsq(A, step.args[1])[0] if step.name == "solve" else np.linalg.pinv(A)
+    return lambda: np.linalg.lstsq(A, step.given[1])[0] if step.name == "solve" else np.linalg.pinv(A)
 
 
 @_repair(Kind.SINGLE, "dtype", "float64")
@@ -232,7 +263,7 @@ def _unpenalised(step: Step) -> Instead:
     return cleared
 
 
-@_repair(Kind.PRODUCT, "mul multiply", "@ in place of *", long_shot=True)
+@_repair(Kind.PRODUCT, "mul", "@ in place of *", long_shot=True)
 def _matrix_product(step: Step) -> Instead:
     a, b = step.args
     fits = _array(a) and _array(b) and max(a.ndim, b.ndim) <= 2 and a.shape[-1] == b.shape[0]

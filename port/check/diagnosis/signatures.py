@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -131,6 +132,19 @@ def _halves(pair: Pair) -> Iterator[str]:
                 yield f"{pair.name} differs only where the input ends in .5."
 
 
+def _with_intercept(pair: Pair) -> Iterator[str]:
+    lambdas = [value.item() for value in pair.inputs if value.size == 1 and value.item()]
+    counts = {1, *(len(value) for value in pair.inputs)}
+    for weights in (value for value in pair.inputs if value.size > 1 and value.ndim == 2 and pair.alike):
+        first, place = np.zeros(weights.shape), np.s_[0, :] if weights.shape[1] == 1 else np.s_[:, 0]
+        first[place] = weights[place]
+        term, form = (np.sum(first**2) / 2, "λθ₀²/2") if pair.octave.size == 1 else (first, "λθ₀")
+        if np.size(term) == pair.octave.size:
+            for lambda_, m in product(lambdas, counts):
+                if pair.octave_is(pair.python - lambda_ / m * np.reshape(term, pair.octave.shape)):
+                    yield f"Python's {pair.name} is Octave's plus {form}{'' if m == 1 else f' over m = {m:,}'}."
+
+
 _SIGNATURES: dict[Kind, Callable[[Pair], Iterator[str]]] = {
     Kind.TRANSPOSED: _transposed,
     Kind.RESHAPE: _reordered,
@@ -140,4 +154,5 @@ _SIGNATURES: dict[Kind, Callable[[Pair], Iterator[str]]] = {
     Kind.STD: _divisor,
     Kind.BROADCAST: _broadcast,
     Kind.EPSILON: _guarded,
+    Kind.INTERCEPT: _with_intercept,
 }

@@ -4,6 +4,7 @@ Only code in memory changes, and only for one call. A function is rewritten when
 """
 
 import builtins
+import copy
 import inspect
 import linecache
 import operator
@@ -24,7 +25,7 @@ import numpy as np
 
 import port
 from port.check.convert import as_numbers
-from port.check.diagnosis.repairs import BY_STEP, REPAIRS, Step
+from port.check.diagnosis.repairs import BY_STEP, OPERATORS, REPAIRS, Step
 from port.check.diagnosis.rewrite import HOOKS, RawSite, Site, rewritten
 from port.check.python_side import PythonJob
 from port.octave.job import Outcome
@@ -33,6 +34,8 @@ FIRST_VISITS = 3  # of each assignment, whose values are kept; octport_watch.m h
 MAX_VALUES = 200_000
 RUN_SECONDS = 3.0  # of CPU; a repair may also turn a loop into an endless one
 _LOOKS = 500  # at each step, for a repair that applies
+_DRAWING = ("rvs", "train_test_split")  # besides the generators' own functions
+_SEEDING = ("seed", "default_rng", "RandomState", "Random", "Generator", "MT19937", "PCG64", "SeedSequence")
 _LIBRARIES = tuple({sysconfig.get_path(name) for name in ("stdlib", "platstdlib", "purelib", "platlib")})
 
 
@@ -68,7 +71,7 @@ class Seen:
     optimiser: str = ""  # the first of SciPy's that was called
     costs: list[float | None] = field(default_factory=list)  # its objective at its start, and at the given points
     generator: str = ""  # the first that was drawn from
-    drawn: Any = None
+    drawn: list[Any] = field(default_factory=list)  # what it gave, and what it would have given as rand
     seconds: float = 0.0
     stopped: bool = False
 
@@ -121,8 +124,10 @@ class Hooks:
             self.seen.called.add(name)
         if module.startswith("scipy.optimize."):
             return partial(self._optimise, function)
-        if module.startswith(("numpy.random.", "random.", "_random.")) and not self.seen.generator:
+        draws = module.startswith(("numpy.random.", "random.", "_random.")) or name in _DRAWING
+        if draws and name not in _SEEDING and self.trial is None and not self.seen.generator:
             return partial(self._draw, function)
+        name = OPERATORS.get(name, name)
         return partial(self._step, site, name, function) if name in BY_STEP and not _is_own(function) else function
 
     def enter(self, function: Any) -> None:
@@ -169,10 +174,11 @@ class Hooks:
         return function(*args, **keywords)
 
     def _draw(self, function: Any, /, *args: Any, **keywords: Any) -> Any:
+        self.seen.generator = function.__name__
+        with suppress(AttributeError, TypeError):
+            self.seen.drawn.append(np.array(copy.deepcopy(function.__self__).random()))
         result = function(*args, **keywords)
-        drawn = kept(args[0] if function.__name__ == "shuffle" else result)
-        if drawn is not None and not self.seen.generator:
-            self.seen.generator, self.seen.drawn = function.__name__, drawn
+        self.seen.drawn.append(kept(args[0] if function.__name__ == "shuffle" else result))
         return result
 
 
