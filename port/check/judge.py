@@ -29,7 +29,7 @@ def judge(case: Case, point: Point, octave: Outcome, python: Outcome | None, abs
         else:
             result.failure = f"The port failed: {python.failure}" if python else absent
         verdict = Verdict.DIFFERS if raised else Verdict.NOT_COMPARED
-        values = octave.values | ({PRINTED: octave.printed} if case.printed else {})
+        values = octave.values | ({PRINTED: octave.printed} if case.printed and not octave.failure else {})
         result.outputs = [
             OutputResult(name, verdict, values.get(name), reason=result.failure) for name in case.outputs(call)
         ]

@@ -40,7 +40,11 @@ class NoiseJudge:
     def __init__(self, case: Case, call: CallResult, octave: Outcome, python: Outcome, reruns: Reruns) -> None:
         self.case, self.call, self.octave, self.python, self.reruns = case, call, octave, python, reruns
         self.proofs = [*self._search_proofs(), *self._history_proofs()]
-        self.fault = next((proof.fault for proof in self.proofs if proof.fault), "") or self._loose_end()
+        self.on_path = dict(self._ends())
+        # An answer that has left its path was changed afterwards.
+        strayed = [name for name, stayed in self.on_path.items() if not stayed]
+        faults = [f"Octave's {name} lies on the path that it took, and Python's does not." for name in strayed]
+        self.fault = next(filter(None, [*(proof.fault for proof in self.proofs), *faults]), "")
         sizes = [np.abs(value[np.isfinite(value)]).max(initial=0) for value in call.inputs.values() if _real(value)]
         self.input_scale = float(max(sizes, default=1))
 
@@ -82,18 +86,16 @@ class NoiseJudge:
     def _all_runs(self) -> list[Outcome]:
         return [self.octave, self.python, *self.reruns.shaken]
 
-    def _loose_end(self) -> str:
-        """An answer that lies on Octave's path must lie on Python's, or the port changed it afterwards."""
+    def _ends(self) -> Iterator[tuple[str, bool]]:
+        """Each output that lies on Octave's path, and whether Python's lies on its own."""
         histories = [proof.path.source for proof in self.proofs if proof.path.source in self.octave.values]
         searched = len(histories) < len(self.proofs)
+        ours, theirs = (_marks(run, histories, searched) for run in (self.reruns.control, self.python))
         for name, value in self.reruns.control.values.items():
-            theirs = as_numbers(self.python.values.get(name))
-            if name in histories or not _real(value) or theirs is None or Leaf("", value, value).discrete():
-                continue
-            ours = _marks(self.reruns.control, histories, searched)
-            if _among(value, ours) and not _among(theirs, _marks(self.python, histories, searched)):
-                return f"Octave's {name} lies on the path that it took, and Python's does not."
-        return ""
+            other = as_numbers(self.python.values.get(name))
+            real = name not in histories and _real(value) and not Leaf("", value, value).discrete()
+            if real and other is not None and _among(value, ours):
+                yield name, _among(other, theirs)
 
     def _proven(self, spread: float) -> bool:
         """Whether a path that both sides shared accounts for noise of this size."""
@@ -156,6 +158,10 @@ class NoiseJudge:
             return self._labels(output, leaf, gap > allowed, own, spread)
         limit = np.where(np.isinf(own), np.inf, allowed + np.minimum(FACTOR * widest, _OWN_FACTOR * own))
         if (gap > limit).any():
+            # The end of a chaotic path now and then lands further out than a few reruns did.
+            if self.on_path.get(output.name) and self._proven(1):
+                reason = f"The original is unstable: {figures}, though the paths agree while Octave agrees with itself."
+                return _Finding(Verdict.NOT_COMPARED, spread, reason)
             return _Finding(Verdict.DIFFERS, spread)
         # A sum that cancels to nearly nothing moves by a lot of itself, but by no more than its inputs did.
         slight = (
@@ -179,6 +185,7 @@ class NoiseJudge:
             return _Finding(Verdict.DIFFERS, spread)
         output.mismatches = [leaf.mismatch(k) for k in np.flatnonzero(wrong).tolist()]
         where = f"{wrong.sum():,} of {wrong.size:,} values differ, each where Octave's own reruns waver"
+        where = where if wrong.size > 1 else f"Octave's own reruns waver on {output.name}{leaf.place}"
         # At a tie, another rule (> for >=, or rounding to even) looks just like noise. So there must be noise to see.
         if self._proven(0) or self._arithmetic_differs(wrong):
             return _Finding(Verdict.WITHIN_NOISE, spread, f"{where}.")

@@ -51,7 +51,7 @@ def measure(bench: Bench, case: Case, base: OctaveRun, wanted: Sequence[int]) ->
         return any(_moved(base.outcomes[k], runs[k][shake]) > _NEGLIGIBLE for shake in shakes if shake in runs[k])
 
     affordable = int(_BUDGET / max(seconds, 1e-3))
-    rerun((k, shake) for shake in _FIRST + _FIRST_ROUND[: affordable // 4] for k in wanted)
+    rerun((k, shake) for shake in _FIRST + _FIRST_ROUND[:affordable] for k in wanted)
     further = [(k, shake) for shake in _FURTHER[:affordable] for k in wanted if noisy(k, _FIRST)]
     rerun(further + [(k, s) for s in _FURTHER_ROUND for k in wanted if noisy(k, _FIRST_ROUND) and not noisy(k, _FIRST)])
     return {k: _gathered(found.pop(0), list(found.values())) for k, found in runs.items() if 0 in found}
