@@ -33,13 +33,13 @@ _EXPORTS = {
     "formatting": "sprintf",
     "generators": "rand randi randn randperm rng",
     "guards": """
-        as_cell as_column as_columns as_indices as_integer as_integers as_mask as_matrices as_matrix as_numeric as_row
+        as_cell as_column as_columns as_indices as_integer as_integers as_mask as_matrices as_matrix as_numeric as_real as_row
         as_rows as_scalar as_scalars as_struct as_text AssumptionError expect_text
     """,
     "indexing": "at content contents each_column end EVERY field fields index only",
     "layout": "set_format",
     "linalg": "chol cond conv conv2 cross det eig filter_ inv norm pinv polyfit polyval rank roots svd trace vecnorm",
-    "messages": "assert_ error MException rethrow warning",
+    "messages": "assert_ error rethrow warning",
     "minimizing": "fminunc optimget optimset",
     "operators": """
         and_ bsxfun ctranspose eq ge gt is_true ldivide le lt matches minus mldivide mpower mrdivide mtimes ne not_
@@ -57,6 +57,7 @@ _EXPORTS = {
     """,
     "printing": "disp disp_text display",
     "reductions": "all any cumprod cumsum diff dot largest max min nnz prod smallest sum sumsq",
+    "rounding": "c_exp c_log c_power ordered_mean ordered_std ordered_sum product product_t t_product",
     "scanning": "sscanf",
     "session": "clock elapsed etime input_ pause tic timer toc",
     "shaping": """

@@ -16,7 +16,6 @@ from port.runtime.core import (
     matrix,
     numbers,
     rows_of,
-    shown_shape,
     text_block,
     tidy,
     whole,
@@ -27,7 +26,7 @@ from port.runtime.layout import digits
 from port.runtime.strings import strtrim
 from port.values import Value, is_cell
 
-_UNSIGNED = r"(?:(?:\d+\.?\d*|\.\d+)(?:[ed][-+]?\d+)?|inf(?:inity)?|nan?)"
+_UNSIGNED = r"(?:(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|inf(?:inity)?|nan?)"
 _REAL = re.compile(rf"([-+]?)\s*({_UNSIGNED})", re.IGNORECASE)
 _IMAGINARY = re.compile(rf"(?:(?P<re>[-+]?{_UNSIGNED})(?=[-+]))?(?P<im>[-+]?{_UNSIGNED}?)\*?[ij]", re.IGNORECASE)
 
@@ -49,7 +48,7 @@ def num2str(x: Value, precision: Value = None) -> Value:
     if precision is not None:
         return _table(array, f"%{whole(precision) + 7}.{whole(precision)}g")
     if _is_whole(array) and _widest(array) <= 16:
-        return _table(array, f"%{_whole_width(array)}d")
+        return _table(array, f"%{_whole_width(array)}.0f")
     count = _significant(array)
     return _table(array, f"%{count + 7}.{count}g")
 
@@ -86,10 +85,9 @@ def int2str(x: Value) -> Value:
 def mat2str(x: Value, *options: Value) -> str:
     """A matrix as Octave source, to 15 digits or as many as given. The option "class" adds its class."""
     kind, array = class_of(x), matrix(x)
-    if array.ndim > 2:
-        raise OctaveError("mat2str: X must be two dimensional")
-    default = 7 if kind == "single" else 15
-    count = next((whole(option) for option in options if not is_text(option) and not is_empty(option)), default)
+    if array.ndim > 2 or kind == "char":
+        raise OctaveError("mat2str: X must be a numeric matrix")
+    count = next((whole(option) for option in options if not is_text(option) and not is_empty(option)), 15)
 
     def written(number: Value) -> str:
         if kind == "logical":
@@ -98,19 +96,16 @@ def mat2str(x: Value, *options: Value) -> str:
             return sprintf(f"%.{count}g%+.{count}gi", number.real, number.imag)
         return sprintf(f"%.{count}g", number)
 
-    if kind == "char":
-        rows = [f'"{row}"' for row in rows_of(x) or [""]]
-        return rows[0] if len(rows) == 1 else f"[{';'.join(rows)}]"
     text = ";".join(" ".join(map(written, row)) for row in array.tolist())
     if array.size != 1:
-        text = f"[{text}]" if array.size else f"zeros({shown_shape(array.shape).replace('x', ',')})"
+        text = f"[{text}]" if array.size else "[]"
     return f"{kind}({text})" if any(map(is_text, options)) and kind != "logical" else text
 
 
 def _number(text: str) -> complex:
     text = text.strip().replace(",", "")
     if match := _REAL.fullmatch(text):
-        spelled = match[2].lower().replace("d", "e")
+        spelled = match[2].lower()
         number = math.nan if spelled.startswith("na") else float(match[1] + spelled)
         return math.nan if math.isinf(number) and "inf" not in spelled else number
     if match := _IMAGINARY.fullmatch(re.sub(r"\s*([-+*])\s*", r"\1", text)):

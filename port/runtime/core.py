@@ -193,7 +193,7 @@ def class_of(value: Value) -> str:
     if callable(value) or isinstance(value, Handle):
         return "function_handle"
     dtype = value.dtype if hasattr(value, "dtype") else matrix(value).dtype
-    return "struct" if dtype.names is not None else _CLASSES[dtype]
+    return "struct" if dtype.names is not None else _CLASSES.get(dtype) or dtype.name
 
 
 def is_text(value: Value) -> bool:

@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 
 from port.runtime.classes import saturate
-from port.runtime.core import DTYPES, Array, aligned, floats, like, matrix, numbers, text_of
+from port.runtime.core import DTYPES, Array, aligned, class_of, floats, like, matrix, numbers, text_of
 from port.runtime.errors import NotCoveredError, OctaveError
 from port.values import Value, is_sparse
 
@@ -110,18 +110,26 @@ def _remainder(x: Array, y: Array, to_whole: np.ufunc) -> Array:
         return np.where(multiple, 0, x - y * to_whole(quotient))
 
 
+def _in_one_class(x: Value, y: Value) -> tuple[Value, Value]:
+    """Beside an integer class, a double is rounded before the division."""
+    names = [name for name in (class_of(x), class_of(y)) if "int" in name]
+    return (cast(x, names[0]), cast(y, names[0])) if names else (x, y)
+
+
 def mod(x: Value, y: Value) -> Value:
     """The remainder with the sign of `y`. `mod(x, 0)` is `x`."""
     if isinstance(x, int | float) and isinstance(y, int | float) and y and not y % 1:
         return x % y
-    return paired(
-        lambda a, b: np.where(b == 0, a, np.copysign(_remainder(a, b, np.floor), np.where(a == b, 1, b))), x, y
-    )
+
+    def modulus(a: Array, b: Array) -> Array:
+        return np.where(b == 0, a, np.copysign(_remainder(a, b, np.floor), np.where(a == b, 1, b)))
+
+    return paired(modulus, *_in_one_class(x, y))
 
 
 def rem(x: Value, y: Value) -> Value:
     """The remainder with the sign of `x`."""
-    return paired(lambda a, b: _remainder(a, b, np.trunc), x, y)
+    return paired(lambda a, b: _remainder(a, b, np.trunc), *_in_one_class(x, y))
 
 
 def atan2(y: Value, x: Value) -> Value:

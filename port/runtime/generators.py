@@ -23,7 +23,7 @@ def _control(generator: np.random.RandomState, word: Value, seed: Value = None) 
         if word == "seed":
             raise NotCoveredError('asking for the "seed"')
         _, key, position, *_ = generator.get_state()
-        return matrix(np.append(key, _WORDS + 1 - int(position)).astype(float))
+        return matrix(np.append(key, _WORDS + 1 - int(position)).astype(np.uint32))
     if is_text(seed):
         generator.seed()
         return None
@@ -52,6 +52,9 @@ def _draw(name: str, args: tuple[Value, ...]) -> Value:
 
 def rand(*sizes: Value) -> Value:
     """Uniform on (0, 1): an array filled column by column, or with no sizes a number. `rand("state", s)` seeds it."""
+    if not sizes:
+        drawn = draws.take("rand", (1, 1))
+        return _uniform.rand() if drawn is None else drawn.item()
     return _draw("rand", sizes)
 
 

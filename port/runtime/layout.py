@@ -49,8 +49,10 @@ def layout_of(array: Array, *, is_range: bool = False) -> Layout:
     if array.dtype.kind in "biu":
         width = len(str(max(abs(int(array.max())), abs(int(array.min()))))) + bool((array < 0).any())
         return Layout(width, lambda number: f"{number:{width}d}")
-    width, conversion = _real_format(array)
-    width += is_range and conversion != f".{width}g" and settings.style != "g"
+    width, conversion = _real_format(array, array[:, [0, -1]] if is_range else array)
+    width += is_range and conversion != f".{width}g" and settings.style in ("", "e")
+
+    imaginary = width - (settings.style != "g")
 
     def write(number: float, width: int) -> str:
         if not math.isfinite(number):
@@ -59,10 +61,14 @@ def layout_of(array: Array, *, is_range: bool = False) -> Layout:
 
     def write_complex(number: complex) -> str:
         sign = "-" if math.copysign(1, number.imag) < 0 and not math.isnan(number.imag) else "+"
-        return f"{write(number.real, width)} {sign} {write(abs(number.imag), width - 1)}i"
+        return f"{write(number.real, width)} {sign} {write(abs(number.imag), imaginary)}i"
 
     if array.dtype.kind == "c":
-        return Layout(2 * width + 3, write_complex)
+        return Layout(2 * width + 4, write_complex)
+    if array.size == 1:
+        # A lone number is not padded, except in these styles.
+        padding = {"g": width - 6, "e": 0 if array.item() else width - 1, "bank": 3}.get(settings.style, 0)
+        return Layout(width, lambda number: write(number.real, padding))
     return Layout(width, lambda number: write(number.real, width))
 
 
@@ -71,11 +77,11 @@ def digits(number: float) -> int:
     return math.floor(math.log10(number)) + 1 if number else 0
 
 
-def _real_format(array: Array) -> tuple[int, str]:
-    """The width of a number with its sign, and its Python format."""
+def _real_format(array: Array, measured: Array) -> tuple[int, str]:
+    """The width of a number with its sign, and its Python format. Of a range, only the ends are `measured`."""
     precision = (8 if array.real.dtype == np.float32 else 16) if settings.long else 5
     most_digits = max(precision, 7)
-    low, high = _extremes(array)
+    low, high = _extremes(measured)
     scientific = precision + 6 + (max(abs(low), abs(high)) >= 100), f".{precision - 1}e"
     if settings.style == "e":
         return scientific
@@ -98,10 +104,10 @@ def _decimals(digits: int, precision: int) -> int:
 
 
 def _extremes(array: Array) -> tuple[int, int]:
-    """The digits of the smallest and largest finite magnitudes; for complex numbers, of each part's largest."""
+    """The digits of the smallest and largest finite magnitudes."""
     if array.dtype.kind == "c":
-        low, high = sorted(_extremes(part)[1] for part in (array.real, array.imag))
-        return low, high
+        lows, highs = zip(_extremes(array.real), _extremes(array.imag), strict=True)
+        return (max if array.size > 1 else min)(lows), max(highs)
     finite = np.abs(array[np.isfinite(array)])
     return (digits(float(finite.min())), digits(float(finite.max()))) if finite.size else (0, 0)
 

@@ -61,7 +61,7 @@ def vecnorm(x: Value, p: Value = None, dim: Value = None) -> Value:
 
 
 def trace(x: Value) -> Value:
-    return np.trace(_square("trace", x))
+    return np.trace(floats(x))
 
 
 def det(x: Value) -> Value:
@@ -82,6 +82,13 @@ def inv(x: Value) -> Value:
         return like(np.full_like(array, np.inf), x)
 
 
+def _factored(array: Array, *, thin: bool) -> tuple[Array, Array, Array]:
+    """The SVD by gesvd. NumPy's gesdd gives other signs and other last digits."""
+    from scipy.linalg import svd
+
+    return svd(array, full_matrices=not thin, lapack_driver="gesvd")
+
+
 def _negligible(array: Array, singular_values: Array, tolerance: Value) -> Array:
     default = max(array.shape) * singular_values.max(initial=0) * np.finfo(array.dtype).eps
     return singular_values <= (default if tolerance is None else scalar(tolerance))
@@ -92,9 +99,9 @@ def pinv(x: Value, tolerance: Value = None) -> Value:
     array = floats(x)
     if not np.isfinite(array).all():
         return like(np.full_like(array.T, np.nan), x)
-    U, values, Vh = np.linalg.svd(array, full_matrices=False)
+    U, values, Vh = _factored(array, thin=True)
     kept = ~_negligible(array, values, tolerance)
-    return like((Vh[kept].conj().T / values[kept]) @ U[:, kept].conj().T, x)
+    return like((Vh[kept].conj().T * (1 / values[kept])) @ U[:, kept].conj().T, x)
 
 
 def rank(x: Value, tolerance: Value = None) -> int:
@@ -111,9 +118,8 @@ def svd(x: Value, economy: Value = None, *, nargout: int = 1) -> Value:
     array = floats(x)
     if nargout < 2:
         return matrix(np.linalg.svdvals(array))
-    from scipy.linalg import svd
-
-    U, values, Vh = svd(array, full_matrices=economy is None, lapack_driver="gesvd")
+    thin = economy is not None and (is_text(economy) or array.shape[0] > array.shape[1])
+    U, values, Vh = _factored(array, thin=thin)
     S = np.zeros((U.shape[1], len(Vh)), dtype=values.dtype)
     np.fill_diagonal(S, values)
     return outputs(nargout, U, S, Vh.conj().T)
@@ -193,4 +199,4 @@ def polyfit(x: Value, y: Value, degree: Value) -> Array:
 
 def roots(coefficients: Value) -> Array:
     found = np.roots(floats(coefficients).ravel())
-    return trim(matrix(found)) if found.size else np.zeros((0, 0))
+    return trim(matrix(found)) if floats(coefficients).any() else np.zeros((0, 0))

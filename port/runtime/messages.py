@@ -15,17 +15,14 @@ from port.values import Value
 _silenced: set[str] = set()
 
 
-def MException(identifier: Value, template: Value, *values: Value) -> dict[str, Value]:
-    """An error that has not been raised yet, in the form that `catch` gives."""
-    return {"message": sprintf(template, *values), "identifier": text_of(identifier), "stack": {}}
-
-
 def _described(first: Value, *rest: Value) -> tuple[str, str]:
     """The message and the identifier in the arguments of `error` or `warning`."""
     if isinstance(first, dict):
         return text_of(first["message"]), text_of(first.get("identifier", ""))
     if re.fullmatch(r"[^\s%]*:[^\s%]*[^\s%:]", text_of(first)):
-        return (sprintf(*rest).removesuffix("\n"), text_of(first)) if rest else ("unspecified error", "")
+        if not rest:
+            return f"call to error with message identifier '{first}' requires message", ""
+        return sprintf(*rest).removesuffix("\n"), text_of(first)
     return sprintf(first, *rest).removesuffix("\n"), ""
 
 
@@ -37,7 +34,7 @@ def error(*args: Value) -> None:
 
 
 def rethrow(err: dict[str, Value]) -> NoReturn:
-    """Raise an error that was caught, or made by `MException`."""
+    """Raise an error that was caught."""
     raise OctaveError(*_described(err))
 
 

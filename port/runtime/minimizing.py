@@ -33,7 +33,8 @@ def fminunc(function: Value, start: Value, options: Value = None, *, nargout: in
     """`port.fminunc` as Octave returns it: x, the value, the exit flag, the counts, the gradient and the Hessian."""
     from port.optimize import fminunc
 
-    options = {} if is_empty(options) else options
+    # Octave passes over options that it does not know, such as those of other optimisers.
+    options = {} if is_empty(options) else {name: options[name] for name in _SPELLINGS.values() if name in options}
     wanted = 2 if text_of(optimget(options, "GradObj", "off")).lower() == "on" else 1
     result = fminunc(
         lambda x: feval(function, like(x, start), nargout=wanted), matrix(start), options, final_gradient=nargout > 4

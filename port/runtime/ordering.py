@@ -90,7 +90,7 @@ def _members(x: Value, by_rows: bool) -> tuple[Array, Array]:
 
 
 def unique(x: Value, *options: Value, nargout: int = 1) -> Value:
-    """The distinct values, the last place of each unless "first" is given, and which of them each element is."""
+    """The distinct values, the first place of each unless "last" is given, and which of them each element is."""
     words = options_of("unique", options, "rows first last sorted stable")
     array, by_rows = matrix(x), "rows" in words
     if not array.size and (by_rows or array.shape == (0, 0)):
@@ -100,11 +100,11 @@ def unique(x: Value, *options: Value, nargout: int = 1) -> Value:
     if "stable" in words:
         order = np.argsort(places)
         places, ranks = places[order], np.argsort(order)[ranks]
-    elif "first" not in words:
+    elif "last" in words:
         places = len(ranks) - 1 - np.unique(ranks[::-1], return_index=True)[1]
-    as_row = not by_rows and array.ndim == 2 and len(array) == 1
-    results = members[places], matrix(places + 1), matrix(ranks + 1)
-    return outputs(nargout, *(like(result.T if as_row else result, x) for result in results))
+    as_row = not by_rows and array.ndim == 2 and len(array) == 1 and array.size
+    results = members[places].T if as_row else members[places], matrix(places + 1), matrix(ranks + 1)
+    return outputs(nargout, *(like(result, x) for result in results))
 
 
 def _comparable(a: Value, b: Value) -> tuple[Array, Array]:
@@ -152,7 +152,7 @@ def _is_row(x: Value) -> bool:
 def union(a: Value, b: Value, *options: Value) -> Value:
     if shape_of(a) == shape_of(b) == (0, 0):
         return a
-    return _combined("union", a, b, options, all(_is_row(x) or shape_of(x) == (0, 0) for x in (a, b)))
+    return _combined("union", a, b, options, _is_row(a) and _is_row(b))
 
 
 def intersect(a: Value, b: Value, *options: Value) -> Value:

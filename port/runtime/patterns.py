@@ -70,7 +70,7 @@ def _expanded(template: str, match: re.Match[str]) -> str:
 
 
 def _spans(match: re.Match[str]) -> list[tuple[int, int]]:
-    spans = [match.span(group) for group in range(1, match.re.groups + 1)] or [match.span()]
+    spans = [match.span(group) for group in range(1, match.re.groups + 1)]
     if (-1, -1) in spans:
         raise NotCoveredError("the tokens of a match in which a group took no part")
     return spans
@@ -105,9 +105,11 @@ def _output(word: str, text: str, found: list[re.Match[str]], once: bool) -> Val
         "end": lambda match: float(match.end()),
         "match": lambda match: match[0],
         "tokens": lambda match: cell([text[start:end] for start, end in _spans(match)]),
-        "tokenextents": lambda match: np.array(_spans(match), dtype=float) + np.array([1, 0]),
+        "tokenextents": lambda match: np.array(_spans(match), dtype=float).reshape(-1, 2) + np.array([1, 0]),
     }[word]
     items = list(map(describe, found))
+    if once and word == "tokens" and items and not items[0].size:
+        items = []
     if once:
         return items[0] if items else {"match": "", "tokens": cell([], (0, 0))}.get(word, np.zeros((0, 0)))
     return np.array([items]) if word in ("start", "end") else cell(items)

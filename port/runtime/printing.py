@@ -1,17 +1,18 @@
 """`disp`, and what a statement with no semicolon prints."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import product
 
 import numpy as np
 
 from port.runtime.calls import func2str
-from port.runtime.core import Array, class_of, matrix, rows_of, shape_of, shown_shape
-from port.runtime.layout import layout_of, settings
+from port.runtime.core import Array, class_of, matrix, rows_of, shape_of, shown_shape, trim
+from port.runtime.layout import Layout, layout_of, settings
 from port.values import Value, is_cell, is_sparse, is_struct_array
 
 _PAGE_WIDTH = 80
 _STRUCT_LEVELS = 2
+_KEPT_BLANK = "\0"  # an empty line that `format compact` does not drop
 
 Lines = Iterator[str]
 
@@ -26,13 +27,17 @@ def disp_text(value: Value, *, is_range: bool = False) -> str:
     lines = _body(value, 0, _STRUCT_LEVELS, is_range)
     if isinstance(value, dict):
         lines = _fields(value, 4, _STRUCT_LEVELS)
-    return "".join(f"{line}\n" for line in lines if line or not settings.compact or isinstance(value, str))
+    return f"{value}\n" if isinstance(value, str) else _joined(lines)
 
 
 def display(name: str, value: Value, *, is_range: bool = False) -> None:
     """Print `name = value`, as a statement with no semicolon does."""
     *lines, last = _named(name, value, 0, _STRUCT_LEVELS, is_range)
-    print(*(line for line in lines if line or not settings.compact), last, sep="\n")
+    print(_joined(lines) + last)
+
+
+def _joined(lines: Iterable[str]) -> str:
+    return "".join(f"{'' if line == _KEPT_BLANK else line}\n" for line in lines if line or not settings.compact)
 
 
 def _named(name: str, value: Value, indent: int, levels: int, is_range: bool = False) -> Lines:
@@ -78,7 +83,7 @@ def _body(value: Value, indent: int, levels: int, is_range: bool = False) -> Lin
     elif 0 in shape:
         yield f"[]({shown_shape(shape)})"
     else:
-        yield from _numbers(matrix(value), indent, is_range)
+        yield from _numbers(trim(matrix(value)), indent, is_range)
 
 
 def _fields(struct: dict[str, Value], indent: int, levels: int) -> Lines:
@@ -129,13 +134,16 @@ def _numbers(array: Array, indent: int, is_range: bool = False) -> Lines:
     if array.ndim > 2:
         yield from _pages(array, indent)
         return
-    width, write = layout_of(array, is_range=is_range)
-    if array.size == 1:
-        text = write(array.item())
-        yield text if array.dtype.kind == "c" else text.lstrip()
-        return
     if _looks_diagonal(array):
         yield from ("Diagonal Matrix", "")
+    yield from _rows(array, indent, layout_of(array, is_range=is_range))
+
+
+def _rows(array: Array, indent: int, layout: Layout) -> Lines:
+    width, write = layout
+    if array.size == 1:
+        yield write(array.item())
+        return
     margin, columns = " " * indent, array.shape[1]
     at_once = max((_PAGE_WIDTH - indent) // (width + 2), 1)
     for start in range(0, columns, at_once):
@@ -144,8 +152,6 @@ def _numbers(array: Array, indent: int, is_range: bool = False) -> Lines:
             yield from (f"{margin} {_heading(start + 1, min(start + at_once, columns))}:", "")
         for row in array[:, start : start + at_once].tolist():
             yield margin + "".join("  " + write(number) for number in row)
-    if _looks_diagonal(array):
-        yield ""
 
 
 def _looks_diagonal(array: Array) -> bool:
@@ -162,9 +168,14 @@ def _heading(first: int, last: int) -> str:
 
 
 def _pages(array: Array, indent: int) -> Lines:
+    # The pages of an integer class share one layout, and have their headings at the margin.
+    shared = layout_of(array) if array.dtype.kind in "iu" else None
     for count, backwards in enumerate(product(*map(range, array.shape[:1:-1]))):
-        place = backwards[::-1]
-        name = f"ans(:,:,{','.join(str(index + 1) for index in place)})"
-        lines = list(_named(name, array[:, :, *place], indent, 0))
-        yield from [""] * (count > 0 and len(lines) > 1)
-        yield from lines[:-1] or lines
+        page = array[:, :, *backwards[::-1]]
+        heading = f"{' ' * (0 if shared else indent)}ans(:,:,{','.join(str(place + 1) for place in backwards[::-1])}) ="
+        if page.size == 1:
+            yield f"{heading} {next(_numbers(page, 0))}"
+            continue
+        yield from [_KEPT_BLANK if shared else ""] * bool(count)
+        yield from (heading, "")
+        yield from _rows(page, indent, shared or layout_of(page))

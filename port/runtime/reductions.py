@@ -4,7 +4,6 @@ Without `dim`, a 1×1 result is a number, unless `keepdims` asks for an array. W
 """
 
 from collections.abc import Callable
-from functools import partial
 
 import numpy as np
 
@@ -17,7 +16,7 @@ from port.values import Value, is_sparse
 
 def reduced(reduce: Callable[..., Array], array: Array, source: Value, dim: Value, keepdims: bool) -> Value:
     """Apply a NumPy reduction to `array`, which holds the numbers of `source`."""
-    if dim is None and array.shape == (0, 0):
+    if array.shape == (0, 0):
         array = array.reshape(0, 1)
     array, axis = along(array, dim)
     return _finished(reduce(array, axis=axis, keepdims=True), source, dim, keepdims)
@@ -27,19 +26,12 @@ def _finished(result: Array, source: Value, dim: Value, keepdims: bool) -> Value
     return trim(result) if keepdims else tidy(result) if dim is None else like(result, source)
 
 
-def _in_class(function: Callable[..., Array], array: Array, **where: Value) -> Array:
-    """NumPy widens integer classes, where Octave saturates."""
-    if array.dtype.kind in "iu":
-        return saturate(function(array.astype(float), **where), array.dtype)
-    return function(array, **where)
-
-
 def sum(x: Value, dim: Value = None, *, keepdims: bool = False) -> Value:
-    return reduced(partial(_in_class, np.add.reduce), numbers(x), x, dim, keepdims)
+    return reduced(np.add.reduce, floats(x), x, dim, keepdims)
 
 
 def prod(x: Value, dim: Value = None, *, keepdims: bool = False) -> Value:
-    return reduced(partial(_in_class, np.multiply.reduce), numbers(x), x, dim, keepdims)
+    return reduced(np.multiply.reduce, floats(x), x, dim, keepdims)
 
 
 def sumsq(x: Value, dim: Value = None, *, keepdims: bool = False) -> Value:
@@ -62,13 +54,11 @@ def nnz(x: Value) -> int:
 
 
 def cumsum(x: Value, dim: Value = None) -> Value:
-    array, axis = along(numbers(x), dim)
-    return like(_in_class(np.cumsum, array, axis=axis), x)
+    return like(np.cumsum(*along(floats(x), dim)), x)
 
 
 def cumprod(x: Value, dim: Value = None) -> Value:
-    array, axis = along(numbers(x), dim)
-    return like(_in_class(np.cumprod, array, axis=axis), x)
+    return like(np.cumprod(*along(floats(x), dim)), x)
 
 
 def diff(x: Value, order: Value = None, dim: Value = None) -> Value:
@@ -77,7 +67,8 @@ def diff(x: Value, order: Value = None, dim: Value = None) -> Value:
         if dim is None and result.size == 1:
             return np.zeros((0, 0))
         result, axis = along(result, dim)
-        result = _in_class(np.diff, result, axis=axis)
+        steps = np.diff(floats(result), axis=axis)
+        result = saturate(steps, result.dtype) if result.dtype.kind in "iu" else steps
     return like(result, x)
 
 

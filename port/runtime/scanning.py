@@ -1,7 +1,9 @@
 """`sscanf` and the reading behind `fscanf`. Both work on bytes, as Octave does."""
 
+import io
 import math
 import re
+import sys
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -13,6 +15,7 @@ from port.runtime.formatting import unescape
 from port.values import Value
 
 _PIECE = re.compile(rb"%(\*?)(\d*)([lhL]?)(\[\^?\]?[^\]]*\]|.)|\s+|[^%\s]+", re.DOTALL)
+_KEEP_BYTES = "surrogateescape"
 _SPACES = re.compile(rb"\s*")
 _FIELDS = {
     **dict.fromkeys("du", rb"[-+]?\d+"),
@@ -34,7 +37,14 @@ class _Piece(NamedTuple):
 
 
 def decoded(content: bytes) -> str:
-    return content.decode(errors="replace")
+    """A byte that is not UTF-8 is kept, as a lone surrogate, and is printed as that byte again."""
+    if not content.isascii() and isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.errors == "strict":
+        sys.stdout.reconfigure(errors=_KEEP_BYTES)
+    return content.decode(errors=_KEEP_BYTES)
+
+
+def encoded(text: Value) -> bytes:
+    return text_of(text).encode(errors=_KEEP_BYTES)
 
 
 @lru_cache(maxsize=64)
@@ -100,7 +110,7 @@ def scan(content: bytes, position: int, template: Value, size: Value, nargout: i
 def arranged(flat: Array, size: Value) -> Array:
     """Values as a column, or in `size` = [rows, columns] with zeros to fill the last column."""
     if not flat.size:
-        return flat.reshape(0, 0)
+        return flat.reshape(0, 1)
     rows = floats(size).flat[0]
     if floats(size).size == 1 or flat.size <= rows:
         return matrix(flat)
@@ -109,4 +119,4 @@ def arranged(flat: Array, size: Value) -> Array:
 
 def sscanf(text: Value, template: Value, size: Value = math.inf, *, nargout: int = 1) -> Value:
     """The values that `template` reads from `text`, and how many fields they came from."""
-    return scan(text_of(text).encode(), 0, template, size, nargout)[0]
+    return scan(encoded(text), 0, template, size, nargout)[0]

@@ -44,7 +44,7 @@ def clock() -> Array:
     return np.array([[*now.timetuple()[:5], now.second + now.microsecond / 1e6]])
 
 
-def etime(start: Value, end: Value) -> float:
+def etime(end: Value, start: Value) -> float:
     """The seconds between two results of `clock`."""
     first, last = (
         datetime(*map(int, parts[:5])) + timedelta(seconds=parts[5])  # type: ignore[arg-type]

@@ -45,6 +45,9 @@ def filled(value: Value, *sizes: Value) -> Value:
 
 
 def eye(*sizes: Value) -> Value:
+    if len(sizes) == 2 and not isinstance(sizes[1], str):
+        # Of two sizes Octave reads only the first elements, so `n = size(v); eye(n, n)` works.
+        sizes = tuple(numbers(size).flat[0] for size in sizes)
     (rows, columns), dtype = _with_class(sizes)
     return tidy(np.eye(rows, columns, dtype=dtype or float))
 

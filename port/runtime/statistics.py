@@ -133,6 +133,10 @@ def accumarray(
     shape = tuple(places.max(axis=0, initial=-1) + 1) if is_empty(size) else tuple(wholes(size))
     flat = np.ravel_multi_index(tuple(places.T), shape) if places.shape[1] > 1 else places[:, 0]
     data = np.broadcast_to(numbers(values).ravel(order="F"), flat.shape)
+    # Octave fills in NaN for the extremes, unless zero lies beyond all the values.
+    sign = {reductions.max: 1, reductions.min: -1}.get(function) if callable(function) else None
+    if sign and not scalar(fill) and (sign * data <= 0).any():
+        fill = np.nan
     result = np.full(int(np.prod(shape)), scalar(fill), dtype=data.dtype)
     if is_empty(function):
         result[flat] = 0

@@ -14,7 +14,7 @@ from port.runtime.classes import saturate
 from port.runtime.core import DTYPES, floats, is_text, numbers, outputs, text_of, tidy, whole
 from port.runtime.errors import NotCoveredError, OctaveError
 from port.runtime.formatting import sprintf
-from port.runtime.scanning import arranged, decoded, scan
+from port.runtime.scanning import arranged, decoded, encoded, scan
 from port.values import Value
 
 _ORDERS = {"native": "=", "n": "=", "ieee-le": "<", "l": "<", "ieee-be": ">", "b": ">"}
@@ -78,7 +78,7 @@ def fputs(number: Value, text: Value) -> int:
         (sys.stdout if number == 1 else sys.stderr).write(text_of(text))
     else:
         file = _file(number)
-        file.stream.write(text_of(text).encode())
+        file.stream.write(encoded(text))
         file.content = None
     return 0
 
@@ -165,8 +165,8 @@ def fwrite(number: Value, data: Value, precision: Value = "uchar", skip: Value =
     return values.size
 
 
-def feof(number: Value) -> bool:
-    return _file(number).ended
+def feof(number: Value) -> int:
+    return int(_file(number).ended)
 
 
 def ftell(number: Value) -> int:

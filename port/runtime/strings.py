@@ -11,7 +11,6 @@ from port.runtime.core import (
     characters,
     codes,
     column_cell,
-    is_empty,
     is_text,
     items_of,
     matrix,
@@ -113,7 +112,14 @@ def _compared(a: Value, b: Value, same: Callable[[str, str], bool]) -> Value:
 
 def strcmp(a: Value, b: Value) -> Value:
     """Whether two texts are the same, or a mask of where cells hold the same text."""
-    return a == b if isinstance(a, str) and isinstance(b, str) else _compared(a, b, str.__eq__)
+    text, other = (a, b) if isinstance(a, str) else (b, a)
+    if isinstance(text, str) and isinstance(other, str):
+        return text == other
+    if isinstance(text, str) and is_cell(other):
+        # Looking a word up in a vocabulary is common inside loops.
+        same = [isinstance(item, str) and item == text for item in other.ravel().tolist()]
+        return tidy(np.array(same, dtype=bool).reshape(other.shape))
+    return _compared(a, b, str.__eq__)
 
 
 def strcmpi(a: Value, b: Value) -> Value:
@@ -140,7 +146,7 @@ def strfind(text: Value, pattern: Value) -> Value:
     if is_cell(text):
         return map_children(text, lambda item: strfind(item, pattern))
     starts = _starts(text_of(text), text_of(pattern))
-    return np.array([starts]) + 1.0 if starts else np.zeros((int(not is_empty(text)), 0))
+    return np.array([starts]) + 1.0 if starts else np.zeros((0, 0))
 
 
 def strmatch(prefix: Value, texts: Value, *options: Value) -> Array:
@@ -148,7 +154,8 @@ def strmatch(prefix: Value, texts: Value, *options: Value) -> Array:
     wanted = text_of(items_of(prefix)[0]).rstrip(" \0")
     exact = options_of("strmatch", options, "exact")
     rows = map(text_of, items_of(cellstr(texts)))
-    return matrix([place for place, row in enumerate(rows, 1) if (row == wanted if exact else row.startswith(wanted))])
+    places = [place for place, row in enumerate(rows, 1) if (row == wanted if exact else row.startswith(wanted))]
+    return matrix(places) if places else np.zeros((0, 0))
 
 
 def strrep(text: Value, old: Value, new: Value) -> Value:
@@ -190,16 +197,9 @@ def strjoin(texts: Value, delimiter: Value = " ") -> str:
 
 
 def strcat(*values: Value) -> Value:
-    """Join texts side by side. A char argument loses the white space at its end, and one in a cell does not."""
-    if len(values) == 1:
-        return values[0]
-    parts = [value if is_cell(value) else column_cell(rows_of(deblank(char(value))) or [""]) for value in values]
-    if any(map(is_cell, values)):
-        parts = [
-            value if is_cell(value) else cellstr(value) if shape_of(value)[0] > 1 else cell([value]) for value in values
-        ]
-        return np.frompyfunc(horzcat, len(parts), 1)(*parts)
-    return text_block(["".join(row.rstrip(_SPACE) for row in rows) for rows in np.broadcast(*parts)])
+    """Join texts side by side. A char argument loses the spaces at its end, and one in a cell does not."""
+    joined = np.frompyfunc(horzcat, len(values), 1)(*map(cellstr, values))
+    return joined if any(map(is_cell, values)) else char(joined)
 
 
 def fullfile(*parts: Value) -> str:

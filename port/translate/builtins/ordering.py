@@ -40,7 +40,7 @@ def _find(call: Call) -> Py | None:
 def _unique(call: Call) -> Py | None:
     refuse_words(call, "rows first last sorted stable")
     match call.kinds:
-        case [x] if x.is_vector and (x.filled or x.length) and call.nargout <= 1:
+        case [x] if x.is_vector and (x.length or (x.filled and x.length is None)) and call.nargout <= 1:
             return call.helper(array(None, 1, x) if x.is_column else array(1, None, x))
         case [x, *_]:
             return call.helper(shaped(x), shaped(x, of=INDEX), shaped(x, of=INDEX))
@@ -61,7 +61,9 @@ def _ismember(call: Call) -> Py | None:
 def _set(call: Call) -> Py | None:
     match call.kinds:
         case [a, b] if a.is_double and b.is_double:
-            return call.helper(shaped(a, of=NUMBER.but(real=a.real and b.real, low=min(a.low, b.low))).but(filled=False))
+            return call.helper(
+                shaped(a, of=NUMBER.but(real=a.real and b.real, low=min(a.low, b.low))).but(filled=False)
+            )
     return None
 
 

@@ -1,5 +1,7 @@
 """Plots. Labels are plain pyplot; whatever depends on `hold` or on Octave's formats goes through a helper."""
 
+import re
+
 from port.runtime.figures import plain
 from port.translate.builtins.common import NO_CODE, keywords, with_args
 from port.translate.code import Py, apply, literal
@@ -12,13 +14,20 @@ markerfacecolor markersize name
 """
 
 
+def _as_list(code: str) -> str:
+    """A row that is written out, such as the limits of `axis`, as a plain list."""
+    return re.sub(r"^(\w+=)?np\.array\(\[(\[[^][]*\])\](, dtype=float)?\)$", r"\1\2", code)
+
+
 def _drawn(call: Call, name: str | None = None) -> Py:
     """The helper's call, with the properties at its end as keywords. Any handle that is asked for is 1."""
     start = len(call.args)
     while start >= 2 and str(call.args[start - 2].constant).lower() in _PROPERTIES.split():
         start -= 2
     named = keywords(call.args[start:], lower=True)
-    args = call.args if named is None else (*call.args[:start], *named)
+    args: list[Py | str] = [*call.args] if named is None else [*call.args[:start], *named]
+    if not call.name.startswith(("scatter", "colormap")):
+        args = [_as_list(str(arg)) for arg in args]
     code = apply(f"rt.{name or call.name}", *args).code
     if call.nargout > 1:
         return Py(f"({code},) * {call.nargout}", INTEGER, outputs=(INTEGER,) * call.nargout)

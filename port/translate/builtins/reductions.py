@@ -56,7 +56,9 @@ def _by_helper(call: Call, axis: int | None, *ones: Kind) -> Py:
     if _is_line(x, None):
         return call.helper(*ones)
     if x.is_array:
-        return with_args(call, *call.args, "keepdims=True").helper(*(array(1, None, one).but(filled=x.filled) for one in ones))
+        return with_args(call, *call.args, "keepdims=True").helper(
+            *(array(1, None, one).but(filled=x.filled) for one in ones)
+        )
     return call.helper(*(shaped(x, 1, None, one) for one in ones))
 
 
@@ -89,6 +91,9 @@ def _total(call: Call) -> Py | None:
         return apply(function, x, kind=element(one))
     if (axis := default_axis(x.kind) if axis is None else axis) is None:
         return _partial(call, _by_helper(call, None, one))
+    if axis == 0 and not (x.kind.cols or (x.kind.filled and x.kind.cols is None)):
+        # The sum of [] is one zero, and not a row of none.
+        return call.helper(array(1, None, one))
     options = f"axis={axis}", "keepdims=True", *["dtype=float"] * (counts and x.kind.is_logical)
     return _partial(call, apply(function, x, *options, kind=_reduced(x.kind, axis, one)))
 
@@ -109,7 +114,9 @@ def _extreme(call: Call) -> Py | None:
     match call.args:
         case [x]:
             return _extreme_along(call, None) if x.kind.is_real else None
-        case [x, y] if x.kind.is_real and y.kind.is_real and call.nargout <= 1:
+        case [x, y] if x.kind.is_numeric and y.kind.is_numeric and call.nargout <= 1:
+            if not (x.kind.real and y.kind.real):
+                return call.helper(broadcast(x.kind, y.kind).but(numpy=False))
             return _extreme_of_two(call, x, y)
         case [x, blank, dim] if is_blank(blank):
             if x.kind.is_real and x.kind.is_array and axis_of(dim) is not None:
@@ -121,6 +128,8 @@ def _extreme(call: Call) -> Py | None:
 def _extreme_along(call: Call, axis: int | None) -> Py:
     """The extreme of nothing is [] in Octave. NumPy raises, so a vector that may well be empty takes the helper."""
     x = call.args[0]
+    if 0 in (x.kind.rows, x.kind.cols):
+        return with_args(call, x, *[] if axis is None else [f"dim={axis + 1}"]).helper()
     one, position = element(x.kind), INDEX.but(high=x.kind.length)
     function = "rt.largest" if call.name == "max" else "rt.smallest"
     plain = f"np.{'nan' * x.kind.is_double}{call.name}"

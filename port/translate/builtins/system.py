@@ -3,7 +3,7 @@
 from port.runtime.layout import FORMATS
 from port.translate.builtins.common import NO_CODE, with_args
 from port.translate.code import Py, UnsupportedError, apply
-from port.translate.kinds import BOOL, CELL, COUNT, INTEGER, MATRIX, NOTHING, NUMBER, NUMERIC, ROW, TEXT
+from port.translate.kinds import CELL, COUNT, INTEGER, MATRIX, NOTHING, NUMBER, NUMERIC, ROW, TEXT
 from port.translate.table import Call, builtin, helpers
 
 
@@ -72,8 +72,7 @@ def _fscanf(call: Call) -> Py | None:
 
 
 helpers("fopen", INTEGER, TEXT, fresh=True)
-helpers("fclose fseek frewind ftell fwrite", INTEGER, fresh=True)
-helpers("feof", BOOL, fresh=True)
+helpers("fclose feof fseek frewind ftell fwrite", INTEGER, fresh=True)
 helpers("fgets fgetl imread", fresh=True)
 helpers("fileread", TEXT, fresh=True)
 helpers("csvread dlmread", MATRIX.but(filled=True), fresh=True)

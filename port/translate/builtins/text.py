@@ -5,7 +5,7 @@ import re
 from port.runtime.formatting import unescape
 from port.translate.builtins.common import with_args
 from port.translate.code import Binds, Py, apply, infix, literal
-from port.translate.kinds import ANY, BOOL, CELL, COLUMN, COUNT, MASK, MATRIX, NOTHING, NUMBER, STRUCT, TEXT
+from port.translate.kinds import ANY, BOOL, CELL, COUNT, MASK, MATRIX, NOTHING, NUMBER, TEXT
 from port.translate.table import Call, builtin, helpers
 
 
@@ -58,7 +58,7 @@ def _fputs(call: Call) -> Py:
     return call.helper(COUNT if call.nargout else NOTHING)
 
 
-def _shown(value: Py) -> tuple[Py | str, ...]:
+def shown(value: Py) -> tuple[Py | str, ...]:
     """The arguments that print a value. A range is spaced more widely than a matrix."""
     return (value, "is_range=True") if re.fullmatch(r"rt\.colon\(([^()]|\([^()]*\))*\)", value.code) else (value,)
 
@@ -67,12 +67,12 @@ def _shown(value: Py) -> tuple[Py | str, ...]:
 def _disp(call: Call) -> Py | None:
     match call.args:
         case [value] if call.nargout:
-            return apply("rt.disp_text", *_shown(value), kind=TEXT)
+            return apply("rt.disp_text", *shown(value), kind=TEXT)
         case [value]:
             return (
                 apply("print", value, kind=NOTHING)
                 if value.kind.is_text
-                else apply("rt.disp", *_shown(value), kind=NOTHING)
+                else apply("rt.disp", *shown(value), kind=NOTHING)
             )
     return None
 
@@ -81,7 +81,7 @@ def _disp(call: Call) -> Py | None:
 def _fdisp(call: Call) -> Py | None:
     match call.args:
         case [file, value]:
-            return apply("rt.fputs", file, apply("rt.disp_text", *_shown(value)), kind=NOTHING)
+            return apply("rt.fputs", file, apply("rt.disp_text", *shown(value)), kind=NOTHING)
     return None
 
 
@@ -152,9 +152,8 @@ def _character_test(call: Call) -> Py | None:
 helpers("mat2str strjoin blanks fullfile", TEXT, fresh=True)
 helpers("fileparts", TEXT, TEXT, TEXT, fresh=True)
 helpers("strsplit", CELL.but(rows=1, members=(("", TEXT),)), fresh=True)
-helpers("strmatch", COLUMN.but(low=1), fresh=True)
+helpers("strmatch", MATRIX.but(low=1), fresh=True)
 helpers("regexp regexpi str2num sscanf", fresh=True)
 helpers("char cellstr")
-helpers("MException", STRUCT, fresh=True)
-helpers("rethrow throw", NOTHING, helper="rethrow")
+helpers("rethrow", NOTHING)
 helpers("assert", NOTHING, helper="assert_")

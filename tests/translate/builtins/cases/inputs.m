@@ -1,0 +1,27 @@
+% The inputs of the cases. Each is on one line.
+k = 2;
+x = -2.5;
+p = 0.75;
+t = true;
+v = [3; -1.5; 4; -1.5; 0];
+u = [2; 7; 1; 8; 2];
+r = [0.5 9 -2.5 9];
+A = [4 -2 1.5; 0 3 7; 2.5 -6 7; 1 0 -1];
+Q = [4 1 2; -1 3 0.5; 2 8 -5];
+S = [4 1 2; 1 3 0; 2 0 5];
+N = [NaN 1 NaN; 2 NaN NaN; -Inf 0 NaN];
+n = [NaN; 2; NaN; 5; -1];
+m = [true; false; true; true; false];
+M = [true false true; false false true];
+E = [];
+Z = zeros(0, 3);
+z = zeros(0, 1);
+T = reshape([5 1 4 2 8 3 7 7 0 6 -1 9], 2, 3, 2);
+U = uint8([200 100; 90 7]);
+F = single([1.5 -2.25 3]);
+C = [1+2i -3; 0.5i 2-1i];
+s = 'Hello, World';
+L = ['ab '; ' cd'];
+W = {'pear', 'apple', 'fig', 'apple'};
+G = {1, 'two'; [3 4], {5}};
+o = struct('size', 3, 'name', 'net', 'w', [1 2]);
