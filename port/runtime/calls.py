@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 import numpy as np
 
 import port.runtime as runtime
-from port.runtime.errors import OctaveError
+from port.runtime.errors import NotCoveredError, OctaveError
 from port.runtime.guards import AssumptionError
 from port.values import Value
 
@@ -61,9 +61,14 @@ def count_given(*args: Value) -> int:
     return max((place for place, arg in enumerate(args, 1) if arg is not None), default=0)
 
 
+def nargchk(fewest: Value, most: Value, given: Value) -> str:
+    """The message for a wrong number of arguments, or an empty one."""
+    return "" if fewest <= given <= most else f"{'not enough' if given < fewest else 'too many'} input arguments"
+
+
 def narginchk(given: int, fewest: Value, most: Value) -> None:
-    if not fewest <= given <= most:
-        raise OctaveError(f"narginchk: {'not enough' if given < fewest else 'too many'} input arguments")
+    if message := nargchk(fewest, most, given):
+        raise OctaveError(f"narginchk: {message}")
 
 
 def display_answer(value: Value) -> None:
@@ -111,7 +116,9 @@ def with_varargout(*outputs: Value) -> Any:
     return every if len(every) > 1 else every[0] if every else None
 
 
-def exist(name: str, where: str = "file") -> int:
-    """`exist` for files and folders: 2, 7 or 0."""
+def exist(name: str, where: str | None = "file") -> int:
+    """`exist` for files and folders: 2, 7 or 0. Without `where`, the name might have been a variable's."""
+    if where is None and name.isidentifier():
+        raise NotCoveredError("exist with a name that is computed")
     path = Path(name)
     return 0 if not name else 7 if path.is_dir() else 2 if where != "dir" and path.exists() else 0

@@ -45,13 +45,15 @@ class Flow:
         self.depth += 1
         try:
             lines = self._dispatch(node)
-        except UnsupportedError as error:
+        except Exception as error:
+            # A fault in one rule must not cost the user the rest of the folder.
+            reason = str(error) if isinstance(error, UnsupportedError) else f"the translator failed with {error!r}"
             self.scope.end = None
             names = sorted(assigned_in([node]))
             for name in names:
                 self.scope.define(name, ANY)
             lines = self._lines(
-                node, " = ".join([*map(self.scope.code, names), self.scope.unsupported(str(error), node).code])
+                node, " = ".join([*map(self.scope.code, names), self.scope.unsupported(reason, node).code])
             )
         self.depth -= 1
         return lines if isinstance(node, nodes.If) else commented(lines, node.comments)
@@ -110,19 +112,19 @@ class Flow:
         for clause in clauses:
             scope.statement, scope.reachable = node, reachable
             test = test_of(clause.test) if clause.test else literal(True)
-            if test.constant is not None and not test.constant and clause.test and _is_about_existence(clause.test):
+            decided = test.constant is not None and (not clause.test or _is_about_existence(clause.test))
+            if decided and not test.constant:
                 continue
-            always = bool(test.constant)
             before = dict(scope.variables)
             body = self.block(clause.body)
             exits += self._path()
             scope.variables = before
-            if always and not lines:
+            if decided and not lines:
                 lines = commented([], clause.comments) + body
-            elif not always or any(line.code or line.comment for line in body):
-                header = "else:" if always else f"{'elif' if lines else 'if'} {test}:"
+            elif not decided or any(line.code or line.comment for line in body):
+                header = "else:" if decided else f"{'elif' if lines else 'if'} {test}:"
                 lines += commented(self._lines(clause, header), clause.comments) + indented(body)
-            if always:
+            if decided:
                 falls_through = False
                 break
         scope.reachable = reachable

@@ -68,7 +68,7 @@ def translate_function(node: nodes.Function, library: Library, given: Given, hea
     ]
     usage = usage_of(node.body, names, node.outputs, handles)
     # Something like `sigmoid` serves every shape with the same code, whichever shapes were recorded.
-    if not given.proven and given.kinds and node.outputs and all(kind.is_numeric for kind in given.kinds):
+    if not given.proven and given.kinds and node.outputs and all(kind.is_double for kind in given.kinds):
         general = Given([NUMERIC] * len(given.kinds), fewest=given.fewest)
         if not (usage.counts | usage.subscripts) & set(names):
             attempt = _Function(node, Scope(library, usage, node), general).translate(heading)

@@ -5,6 +5,7 @@ its callers pass, and again whenever one of them passes something new.
 """
 
 import posixpath
+from collections import defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -26,7 +27,7 @@ from port.translate.names import FUNCTIONS, identifier, python_name
 from port.translate.result import Observed
 from port.translate.scope import Scope, Signature, Variable
 from port.translate.search import folder_of, search_paths
-from port.translate.simplify import Simplifier
+from port.translate.simplify import Simplifier, is_toolbox
 from port.translate.table import BUILTINS
 from port.translate.usage import usage_of
 from port.translate.workspace import WORKSPACE
@@ -80,6 +81,15 @@ class Project:
         }
         return {folder for path in asks for search in self.paths[folder_of(path)] for folder in search}
 
+    @cached_property
+    def toolboxes(self) -> dict[str, list[str]]:
+        """For each name, the scripts that define it and do nothing but define functions."""
+        found = defaultdict(list)
+        for path, file in self.files.items():
+            for function in file.functions if is_toolbox(file) else ():
+                found[function.name].append(path)
+        return found
+
     def translate_all(self) -> None:
         routines = [routine for unit in self.units.values() for routine in unit.routines]
         # Callers first, so that a function without a recording has met them.
@@ -95,8 +105,10 @@ class Project:
         while routine.result is None:
             routine.stale = False
             self.active.append(routine)
-            result = routine.unit.translate(routine)
-            self.active.pop()
+            try:
+                result = routine.unit.translate(routine)
+            finally:
+                self.active.pop()
             routine.result = None if routine.stale else result
         return routine.result
 
@@ -169,11 +181,16 @@ class Unit:
         for search in self.project.paths[folder]:
             paths = (posixpath.normpath(f"{place}/{name}.m") for place in [f"{folder}/private", *search])
             found.append(next((path for path in paths if path in files), None))
+        if not any(found):
+            searched = self.project.paths[folder][0]
+            found = [path for path in self.project.toolboxes.get(name, ()) if folder_of(path) in searched][:1]
         return [path for path in dict.fromkeys(found) if path]
 
     def defines(self, name: str) -> bool:
         return bool(self.local(name)) or any(
-            not self.project.files[path].is_script or path in self.project.unparsed
+            not self.project.files[path].is_script
+            or path in self.project.unparsed
+            or self.project.units[path].local(name)
             for path in self.candidates(name)[:1]
         )
 
@@ -199,7 +216,9 @@ class Unit:
     def signature(self, name: str, args: tuple[Kind, ...] | None) -> Signature:
         project, paths = self.project, self.candidates(name)
         local = self.local(name)
-        routines = [local] if local else [project.units[path].routines[0] for path in paths]
+        routines = (
+            [local] if local else [project.units[path].local(name) or project.units[path].routines[0] for path in paths]
+        )
         results = []
         for routine in routines:
             if routine.node and not (routine.is_public and routine.unit.observed.calls):

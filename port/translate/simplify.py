@@ -4,14 +4,14 @@ Commands become calls, `x += 1` becomes `x = x + 1`, `load file` assigns its var
 the place of the call, and `eval` and `inline` become the code in their text.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 from typing import Any, Protocol
 
 from port.syntax import ParseError, nodes, parse, parse_expression, rebuild
 from port.translate.names import identifier
-from port.translate.usage import assigned_in, names_in, within
+from port.translate.usage import assigned_in, bare, names_in, within
 
 # Calls that this pass writes. No Octave source can spell their names.
 LOAD_VARIABLES = "load-variables"
@@ -24,6 +24,8 @@ _DEEPEST_EXPANSION = 8
 
 class Surroundings(Protocol):
     def script(self, name: str) -> nodes.File | None: ...
+
+    def defines(self, name: str) -> bool: ...
 
     def is_function(self, name: str) -> bool: ...
 
@@ -53,7 +55,7 @@ class Simplifier:
     def run(self, block: nodes.Block, parameters: Sequence[str] = ()) -> nodes.Block:
         self.variables = assigned_in(block).union(parameters)
         self.top, self.parameters = block, parameters
-        return self.block(block)
+        return self.block(tuple(_with_named_defaults(block, parameters)))
 
     def block(self, block: nodes.Block) -> nodes.Block:
         return tuple(new for statement in block for new in self.statement(statement))
@@ -66,6 +68,16 @@ class Simplifier:
             case nodes.Command(name, words, prints):
                 call = _call(name, *(nodes.String(word, line=node.line) for word in words), at=node)
                 return self.statement(nodes.ExpressionStatement(call, prints, **where))
+            case nodes.Assign([nodes.Index(nodes.Name() as name, args)], op) if op != "=" and self._calls(args):
+                # The subscripts are about to be written twice, and must be computed once.
+                places = [nodes.Name(f"place_{k}") if self._calls([arg]) else arg for k, arg in enumerate(args, 1)]
+                first = [
+                    nodes.Assign((p,), "=", a, line=node.line) for p, a in zip(places, args, strict=True) if p is not a
+                ]
+                self.variables |= assigned_in(first)
+                return self.block((*first, replace(node, targets=(nodes.Index(name, tuple(places), line=node.line),))))
+            case nodes.Assign([target], op, _) if op != "=" and self._calls([target]):
+                return self._refusal(node, f"{op} is not supported with a call in this kind of subscript")
             case nodes.Assign([target], op, value) if op != "=":
                 combined = nodes.Binary(op[:-1], target, nodes.Paren(value), line=node.line)
                 return self.statement(replace(node, op="=", value=combined))
@@ -78,6 +90,11 @@ class Simplifier:
                     note = [nodes.Comment(text, line=node.line) for text in node.comments]
                     return [*note, *expanded]
         return [*self._with_evals(self._inside(node))]
+
+    def _calls(self, parts: Sequence[nodes.Expression]) -> bool:
+        """Might these give another value the second time?"""
+        names = set().union(*map(names_in, parts)) - self.variables
+        return any(name.startswith("rand") or self.surroundings.defines(name) for name in names)
 
     def _inside(self, node: Any) -> Any:
         """The node with its blocks and expressions simplified."""
@@ -120,8 +137,10 @@ class Simplifier:
         script = self.surroundings.script(name)
         if script is None:
             return None
+        if is_toolbox(script):
+            return ()
         if script.functions or any(isinstance(inner, nodes.Return) for inner in within(script.body)):
-            return self._refusal(node, f"the script {name} defines functions or returns early, so it cannot be called")
+            return self._refusal(node, f"the script {name} both defines functions and runs code, or returns early")
         start, end = (nodes.Comment(f" {word} of {name}.m", line=node.line) for word in ("Start", "End"))
         return (start, *self._nested(node, script.body), end)
 
@@ -132,7 +151,8 @@ class Simplifier:
         if self.depth >= _DEEPEST_EXPANSION:
             return self._refusal(node, "scripts and evals that call themselves are not supported")
         inner = Simplifier(self.surroundings, {}, depth=self.depth + 1)
-        block = inner.run(tuple(_moved(statement, node.line) for statement in body), list(self.variables))
+        inner.top, inner.variables = tuple(_moved(part, node.line) for part in body), self.variables | assigned_in(body)
+        block = inner.block(inner.top)
         self.variables |= assigned_in(block)
         return block
 
@@ -232,6 +252,39 @@ class Simplifier:
         self.loaded[node.line] = names
         call = _call(LOAD_VARIABLES, self._inside(file), *map(nodes.String, names), at=node)
         return (nodes.Assign(tuple(map(nodes.Name, names)), "=", call, line=node.line),)
+
+
+def _with_named_defaults(block: nodes.Block, parameters: Sequence[str]) -> Iterator[nodes.Statement]:
+    """`if nargin < 3` as a test of the third parameter, for as long as nothing can have given that a value."""
+    untouched = {place: name for place, name in enumerate(parameters, 1) if name not in ("~", "varargin")}
+    for node in block:
+        match node:
+            case nodes.If([nodes.Clause(nodes.Expression() as test) as first, *rest]):
+                name = untouched.get(_missing_from(bare(test)))
+                if name and "exist" not in parameters:
+                    given = _call("exist", nodes.String(name), nodes.String("var"), at=node)
+                    node = replace(node, clauses=(replace(first, test=nodes.Unary("!", given)), *rest))
+        yield node
+        changed = assigned_in([node])
+        untouched = {} if "nargin" in changed else {k: name for k, name in untouched.items() if name not in changed}
+
+
+def _missing_from(test: nodes.Expression) -> int:
+    """The number of the parameter that is missing exactly when this test holds, or 0."""
+    match test:
+        case nodes.Binary("<" | "<=" as op, nodes.Name("nargin"), nodes.Number(text)) if text.isdigit():
+            return int(text) + (op == "<=")
+    return 0
+
+
+def is_toolbox(file: nodes.File) -> bool:
+    """A script that only defines functions. Its callers import them."""
+
+    def is_idle(node: nodes.Statement) -> bool:
+        marker = isinstance(node, nodes.ExpressionStatement) and isinstance(node.value, nodes.Number)
+        return marker or isinstance(node, nodes.Function | nodes.Comment | nodes.Blank)
+
+    return file.is_script and all(map(is_idle, file.body))
 
 
 def _is_block(node: nodes.Node, name: str) -> bool:

@@ -28,6 +28,7 @@ from port.translate.kinds import (
     join,
     portable,
 )
+from port.translate.names import FUNCTIONS
 from port.translate.scope import LENT, Scope, copied
 
 
@@ -196,7 +197,7 @@ def _plain_store(target: Py, subscripts: Sequence[Subscript], value: Py) -> str 
     if first.single and second.single:
         return f"{place} = {value.atom}.item()" if new.is_array else f"{place} = rt.as_scalar({value})"
     if first.single or second.single:
-        return f"{place} = {value.atom}.ravel()" if new.is_vector else None
+        return f"{place} = {value.atom.removesuffix('.T')}.ravel()" if new.is_vector else None
     same = None not in (first.length, second.length) and (first.length, second.length) == (new.rows, new.cols)
     if new.is_array and (same or value.code.startswith((f"{part} + ", f"{part} - "))):
         return f"{place} = {value}"
@@ -206,7 +207,11 @@ def _plain_store(target: Py, subscripts: Sequence[Subscript], value: Py) -> str 
 
 def augmented(place: str, value: Py) -> str | None:
     """`place = place + step` as `place += step`."""
-    if not value.code.startswith(place) or value.binds is not Binds.SUM:
+    if (
+        not value.code.startswith(place)
+        or value.binds is not Binds.SUM
+        or re.search(rf"rt\.(rand|feval)|{FUNCTIONS}", place)
+    ):
         return None
     match ast.parse(value.code, mode="eval").body:
         case ast.BinOp(left, ast.Add() | ast.Sub() as op, right) if ast.get_source_segment(value.code, left) == place:

@@ -3,7 +3,9 @@
 import ast
 import posixpath
 import re
-from collections.abc import Collection, Mapping, Sequence
+import sys
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -63,7 +65,8 @@ def translate(
         except ParseError as error:
             files[path], failures[path] = nodes.File(path, ()), (error.line, error.reason)
     project = Project(root, files, failures.keys(), observed or {}, cautious, faithful)
-    project.translate_all()
+    with _room_to_recurse():
+        project.translate_all()
     bodies = {path: _lines_of(unit) for path, unit in project.units.items()}
 
     def locate(path: str, name: str) -> str | None:
@@ -111,6 +114,17 @@ def translate(
         for path, (module, folders) in drafts.items()
     }
     return Translation(modules, project)
+
+
+@contextmanager
+def _room_to_recurse() -> Iterator[None]:
+    """A function is translated from inside the statement that first calls it, so the stack gets deep."""
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(limit, 10_000))
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(limit)
 
 
 def _function_name(path: str) -> str:

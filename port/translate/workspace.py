@@ -19,7 +19,7 @@ COUNT_OUTPUTS = frozenset(["nargout", "isargout"])
 
 helpers("func2str", TEXT)
 helpers("str2func", HANDLE)
-helpers("feval")
+helpers("feval nargchk")
 
 
 def _rule(names: str) -> Callable[[Callable[[Scope, Call], Py]], None]:
@@ -49,6 +49,8 @@ def _exist(scope: Scope, call: Call) -> Py:
         if call.args[1].constant == "file" and scope.library.defines(name.removesuffix(".m")):
             return literal(2)
         return apply("rt.exist", *call.args, kind=COUNT)
+    if len(call.args) == 1 and call.args[0].kind.text is None:
+        return apply("rt.exist", *call.args, "None", kind=COUNT)
     name, *where = _texts(call)
     is_set = _is_set(scope, name)
     if is_set.constant is None:
@@ -61,7 +63,11 @@ def _exist(scope: Scope, call: Call) -> Py:
         return literal(5)
     if where:
         raise UnsupportedError(f"whether '{name}' exists depends on the Octave installation")
-    return apply("rt.exist", call.args[0], kind=COUNT)
+    return (
+        apply("rt.exist", call.args[0], kind=COUNT)
+        if "." in name or "/" in name or name not in scope.usage.variables
+        else literal(0)
+    )
 
 
 @_rule("clear clearvars")
