@@ -2,14 +2,12 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
 
 from port.check.bench import Bench
-from port.check.checker import Checker, Mode, Options
-from port.check.load import load_cases
-from port.check.result import CaseResult, CheckResult, Verdict
+from port.check.result import CallResult, CaseResult, CheckResult, Verdict
 from port.check.run import python_environment
 from port.files import read_text, shown
 from port.migrate.capture import Settings
@@ -21,7 +19,8 @@ from port.migrate.project import CASES, ORIGINALS, write_modules, write_skeleton
 from port.migrate.recording import Progress, Recording, make_recording
 from port.migrate.result import MigratedFile, MigrateResult
 from port.migrate.snapshots import prune, store_snapshots
-from port.translate import Observed, Sample, Translation, translate
+from port.migrate.verifier import Verifier
+from port.translate import Observed, Sample, translate
 
 _ROUNDS = 4
 
@@ -46,90 +45,104 @@ def migrate(
 
 
 class Migration:
-    """The steps after the recording."""
+    """The steps after the recording.
+
+    The plainest translation is tried first. A file falls back on a more careful one only if a check calls for it.
+    """
 
     def __init__(self, recording: Recording, out: OutFolder, bench: Bench, progress: Progress) -> None:
         self.recording, self.out, self.bench, self.progress = recording, out, bench, progress
+        self.sources = recording.course.sources
+        self.cautious: set[str] = set()
+        self.faithful: set[str] = set()
         write_skeleton(recording, out)
         self.writer = CaseWriter(recording, out, CASES, out.root / ORIGINALS)
-        self.case_files = {plan.source.path: out.root / self.writer.file(plan) for plan in recording.plans}
-        self.results: dict[str, list[CaseResult]] = {}  # by original
-        self.ran: dict[str, set[int]] = defaultdict(set)
+        self._translate()
+        self.code = {path: out.root / module.path for path, module in self.translation.modules.items()}
+        needs = defaultdict(list)
+        for plan in recording.plans:
+            needs[plan.source.path] += [self.code[path] for path in plan.read if path in self.code]
+        case_files = {plan.source.path: out.root / self.writer.file(plan) for plan in recording.plans}
+        self.verifier = Verifier(case_files, needs, bench, progress)
 
     def run(self) -> MigrateResult:
-        translation = self._translate(cautious=set())
         prune(self.writer)
         store_snapshots(self.writer, self.bench, self.progress)
-        self._check(list(self.case_files), "replay")
-        translation = self._retreat(translation)
-        # Only what does not agree needs Octave again: for its noise, and for the diagnosis.
-        self._check([path for path, cases in self.results.items() if any(map(_needs_octave, cases))], "update")
-        cases = [case for path in self.case_files for case in self.results[path]]
-        check = CheckResult(cases, self.bench.session.about | python_environment())
+        originals = list(self.verifier.case_files)
+        # Functions first, since they are quicker and say which file is at fault.
+        for stage in ([path for path in originals if not self.sources[path].is_script], originals):
+            self._drop_assumptions(stage)
+            self._follow_rounding(stage)
+        for original in originals:
+            if any(map(_needs_octave, self.verifier.results(original))):
+                self.verifier.ask_octave(original)
+        check = CheckResult(self._cases(originals), self.bench.session.about | python_environment())
         course = self.recording.course
-        files = list(self._files(translation))
+        files = list(self._files(check))
         return MigrateResult(shown(course.root), shown(self.out.root), files, check, course.submitters, self.out.kept)
 
-    def _translate(self, cautious: set[str]) -> Translation:
+    def _translate(self) -> None:
         self.progress("Translating")
-        course = self.recording.course
-        sources = {path: source.text for path, source in course.sources.items()}
-        translation = translate(course.root, sources, observations(self.recording), cautious)
-        self.writer.write(write_modules(self.recording, translation, self.out))
-        return translation
+        texts = {path: source.text for path, source in self.sources.items()}
+        observed = observations(self.recording)
+        self.translation = translate(self.recording.course.root, texts, observed, self.cautious, self.faithful)
+        self.writer.write(write_modules(self.recording, self.translation, self.out))
 
-    def _retreat(self, translation: Translation) -> Translation:
+    def _cases(self, originals: Iterable[str]) -> list[CaseResult]:
+        return [case for original in originals for case in self.verifier.results(original)]
+
+    def _drop_assumptions(self, originals: Sequence[str]) -> None:
         """Translate each file that raised once more, assuming nothing about its input."""
-        cautious: set[str] = set()
         for _ in range(_ROUNDS):
-            failures = {call.failure for cases in self.results.values() for case in cases for call in case.calls}
+            failures = {call.failure for case in self._cases(originals) for call in case.calls}
             blamed = {
                 path
-                for path, module in translation.modules.items()
-                if not module.unsupported
-                and module.path not in self.out.kept
-                and any(f"{shown(self.out.root / module.path)}, line" in failure for failure in failures)
+                for path, module in self.translation.modules.items()
+                if not module.unsupported and any(f"{shown(self.code[path])}, line" in text for text in failures)
             }
-            if blamed <= cautious:
-                break
-            cautious |= blamed
-            earlier, translation = translation, self._translate(cautious)
-            changed = {
-                path for path, module in translation.modules.items() if module.text != earlier.modules[path].text
-            }
-            for path in changed:
-                self.ran.pop(str(self.out.root / translation.modules[path].path), None)
-            # A verdict holds only for the code that it was reached with.
-            self._check(list({plan.source.path: 0 for plan in self.recording.plans if changed & plan.read}), "replay")
-        return translation
+            if blamed <= self.cautious:
+                return
+            self.cautious |= blamed
+            self._translate()
 
-    def _check(self, originals: Sequence[str], mode: Mode) -> None:
-        for path in originals:
-            self.progress(f"Checking {path}" + " against Octave's own noise" * (mode == "update"))
-            checker = Checker(Options(mode, lines=True, diagnose=mode == "update"), self.bench)
-            self.results[path] = [checker.check(case) for case in load_cases(self.case_files[path])]
-            checker.save()
-            for case in self.results[path]:
-                for file, lines in case.lines.items():
-                    self.ran[file] |= lines
+    def _follow_rounding(self, originals: Sequence[str]) -> None:
+        """Where values differ, try adding and multiplying in Octave's order. Keep that where more calls then agree."""
+        involved = {}
+        for original in originals:
+            cases = [case for case in self.verifier.results(original) if any(map(_has_other_values, case.calls))]
+            ran = {file for case in cases for file in case.lines}
+            if files := {path for path, file in self.code.items() if str(file) in ran} - self.faithful:
+                involved[original] = files
+        if not involved:
+            return
+        before, earlier = {original: self._agreeing(original) for original in involved}, self.faithful
+        self.faithful = tried = earlier.union(*involved.values())
+        self._translate()
+        self.faithful = earlier.union(*(involved[path] for path in involved if self._agreeing(path) > before[path]))
+        if self.faithful != tried:
+            self._translate()
 
-    def _files(self, translation: Translation) -> Iterator[MigratedFile]:
+    def _agreeing(self, original: str) -> int:
+        return sum(call.verdict.agrees for case in self.verifier.results(original) for call in case.calls)
+
+    def _files(self, check: CheckResult) -> Iterator[MigratedFile]:
         for recorded in self.recording.files:
-            module = translation.modules[recorded.file]
-            python = self.out.root / module.path
+            module, python = self.translation.modules[recorded.file], self.code[recorded.file]
             file = MigratedFile(
                 recorded,
                 module.path,
-                self.recording.course.sources[recorded.file].text,
+                self.sources[recorded.file].text,
                 read_text(python),
-                self.results.get(recorded.file, []),
+                self.verifier.results(recorded.file) if recorded.file in self.verifier.case_files else [],
                 unsupported=list(module.unsupported),
                 edited=module.path in self.out.kept,
             )
             plans = (plan for plan in self.recording.plans if plan.source.path == recorded.file)
             file.calls_held_back = sum(call.held_back for plan in plans for call in plan.calls)
             if not file.edited:
-                file.never_ran, file.python_never_ran = never_ran(module, self.ran[str(python)])
+                ran = {line for case in check.cases for line in case.lines.get(str(python), ())}
+                file.never_ran, file.python_never_ran = never_ran(module, ran)
+                file.cautious, file.faithful = recorded.file in self.cautious, recorded.file in self.faithful
             yield file
 
 
@@ -147,6 +160,10 @@ def observations(recording: Recording) -> dict[str, Observed]:
         path: Observed(samples[path], variables.get(path, {}), recording.evals.get(path, {}))
         for path in recording.course.sources
     }
+
+
+def _has_other_values(call: CallResult) -> bool:
+    return call.verdict is Verdict.DIFFERS and not call.failure
 
 
 def _needs_octave(case: CaseResult) -> bool:

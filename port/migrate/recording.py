@@ -49,7 +49,9 @@ def recording_of(
     planner = Planner(course, runs, pool)
     answered = (_answered(plan, course, settings, bench, planner.notes[plan.source.path]) for plan in planner.plans())
     plans = [plan for plan in answered if plan.calls]
-    files = [_describe(source, course, runs, plans, planner.notes[path]) for path, source in course.sources.items()]
+    files = [
+        _describe(source, course, runs, plans, settings, planner.notes[path]) for path, source in course.sources.items()
+    ]
     evals: dict[str, dict[int, list[str]]] = {}
     for run in runs:
         for file, lines in run.evals.items():
@@ -92,7 +94,12 @@ def _answered(plan: Plan, course: Coursework, settings: Settings, bench: Bench, 
 
 
 def _describe(
-    source: SourceFile, course: Coursework, runs: list[ScriptRun], plans: list[Plan], notes: list[str]
+    source: SourceFile,
+    course: Coursework,
+    runs: list[ScriptRun],
+    plans: list[Plan],
+    settings: Settings,
+    notes: list[str],
 ) -> RecordedFile:
     file = RecordedFile(source.path, "script" if source.is_script else "function", Status.RECORDED, notes=notes)
     file.calls_kept = sum(len(plan.calls) for plan in plans if plan.source is source)
@@ -109,6 +116,8 @@ def _describe(
         file.calls_made, file.seconds = max(file.calls_made, 1), own.seconds
         if "" in own.answers:
             notes.append("input() was answered with a bare Enter. Give other answers with --answer.")
+        if own.seconds >= settings.timeout:
+            notes.append("Give it longer with --timeout.")
     if failures or (source.problem and not file.calls_kept):
         file.status, file.failure = Status.BROKEN, next(iter(failures), source.problem)
         notes.extend(_hints(source, course) if own else ())

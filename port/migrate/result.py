@@ -59,6 +59,8 @@ class MigratedFile:
     python_never_ran: list[int] = field(default_factory=list)
     unsupported: list[Unsupported] = field(default_factory=list)
     edited: bool = False  # the Python is the user's own version
+    cautious: bool = False  # translated with no assumptions about its input
+    faithful: bool = False  # translated to add and multiply in Octave's order
 
     @property
     def counts(self) -> Counter[Verdict]:

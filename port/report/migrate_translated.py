@@ -100,6 +100,8 @@ def _file_fields(file: MigratedFile) -> dict[str, Any]:
         "lines_never_run": file.never_ran,
         "unsupported": file.unsupported,
         "edited": file.edited,
+        "cautious": file.cautious,
+        "faithful": file.faithful,
         "cases": [case.name for case in file.cases],
     }
 
@@ -140,8 +142,9 @@ def _spans(lines: Sequence[int]) -> str:
 
 def _remarks(file: MigratedFile, brief: bool = False) -> Iterator[str]:
     if failure := file.recorded.failure:
-        place = f"line {failure.line}" if failure.file == file.recorded.file and failure.line else ""
-        yield f"The original fails at {place}: {failure.message}" if place else f"The original fails: {failure}"
+        own = failure.file == file.recorded.file
+        place = f" at line {failure.line}" if own and failure.line else ""
+        yield f"The original fails{place}: {failure.message if own else failure}"
     constructs = [] if file.edited else file.unsupported
     listed = constructs[:3] if brief else constructs
     yield from (f"Line {construct.line} is not translated: {construct.reason}." for construct in listed)
@@ -152,6 +155,10 @@ def _remarks(file: MigratedFile, brief: bool = False) -> Iterator[str]:
 
 def _card(file: MigratedFile, anchor: str, with_sources: bool) -> Section:
     blocks: list[Block] = [Bullets(list(_remarks(file)))]
+    if file.cautious:
+        blocks.append(Paragraph("It assumes nothing about its input, because a plainer translation raised an error."))
+    if file.faithful:
+        blocks.append(Paragraph("It adds and multiplies in Octave's order, because a result depends on the rounding."))
     for case in file.cases:
         blocks.append(Table(OUTPUT_HEADERS, output_rows(case), title=case.name if len(file.cases) > 1 else ""))
         blocks += findings(case, [verdict for verdict in Verdict if verdict is not Verdict.MATCH])
