@@ -142,7 +142,8 @@ def delete(target: Value, *subscripts: Value) -> Any:
     wheres = [places(subscript) for subscript in subscripts]
     if len(wheres) == 1:
         return settle(_delete_linear(array, wheres[0], subscripts[0]))
-    array = array.reshape(folded(array.shape, len(wheres)), order="F")
+    wheres += [EVERY] * (array.ndim - len(wheres))
+    array = array.reshape(folded(array.shape, len(wheres)))
     axes = [axis for axis, where in enumerate(wheres) if where is not EVERY] or [0]
     if any(where is not EVERY and not how_many(where, 0) for where in wheres):
         return target
@@ -191,7 +192,10 @@ def store(target: Value, *path: Step, value: Value) -> Any:
     """
     step, rest = path[0], path[1:]
     if rest:
-        value = store(part(target, step), *rest, value=value)
+        inner = part(target, step)
+        # Unlike a variable, a member that is [] takes the class of what is put into it.
+        unset = _is_blank(inner) and np.shape(inner) == (0, 0)
+        value = store(None if unset else inner, *rest, value=value)
     if isinstance(step, tuple):
         return assign(target, *step, value=value)
     if isinstance(step, list):

@@ -48,7 +48,7 @@ def _result(array: Array, *operands: Value) -> Any:
 def _compute(function: Operator, a: Array, b: Array) -> Array:
     """Integers are computed as doubles and then saturate, and single wins over double."""
     integers = {array.dtype for array in (a, b) if array.dtype.kind in "iu"}
-    if len(integers) > 1:
+    if len(integers) > 1 or (integers and "c" in (a.dtype.kind, b.dtype.kind)):
         raise OctaveError(f"arithmetic between {a.dtype} and {b.dtype} is not defined")
     with np.errstate(all="ignore"):
         if integers:

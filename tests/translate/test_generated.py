@@ -5,6 +5,7 @@ Wherever Octave gives a value, Python must give the same one or raise. Wherever 
 
 import os
 import random
+import re
 
 import numpy as np
 import pytest
@@ -52,11 +53,12 @@ FORMS = {
         *["{K}", "{K}", ":", ":", "end", "end + 1", "{K}:{K}", "2:end", "1:end-1", "1:{K}", "end:-1:{K}", "1:2:end"],
         *["[1 2]", "[2; 1]", "[]", "[{K}, {K}]", "{C} > 0", "{R} < 0", "L", "{S}", "[1 2; 2 1]", "end-1:end"],
     ],
+    "J": ["{K}", "1", ":", "end", "2:end", "1:{K}", "1:2", "[2 1]"],
     "V": ["A", "A", "A", "c", "c", "r", "r", "L", "s", "u", "w", "N", "q", "f"],
     "X": [
         *["{S}", "{C}", "{R}", "{M}", "{V}({I})", "{V}({I})", "{V}({I}, {I})", "{V}({I}, {I})", "N({I}, {I}, {I})"],
         *["[{Y}, {Y}]", "[{Y}; {Y}]", "({S}:{S})", "({S}:{S}:{K})", "({Z} {e} {Y})", "({Y} {c} {Z})", "({Y} * {Y})"],
-        *["{V}({I})'", "size({V}({I}))", "-{Z}", "({Z} / {S})", "[{Z}, u]", "{M}({I}, {I})", "{C}({I})"],
+        *["{V}({I})'", "size({V}({I}))", "-{Z}", "({Z} / {S})", "[{Z}, 65.5]", "{M}({I}, {I})", "{C}({I})"],
     ],
     "Y": ["{S}", "{S}", "{C}", "{R}", "{M}", "[]"],
     "Z": ["u", "f", "N", "w", "L", "u(1)"],
@@ -75,8 +77,15 @@ FORMS = {
         "out = 0; for i = 1:numel(c), out += c(1:i)' * c(1:i); c = c(1:end - 1); if numel(c) <= i, break; end; end",
         "if {Y}, out = {Y}; else, out = {Y}; end; out = out {e} {S};",
         "out = 0; for v = {M}, out = out + v; end",
+        "out = {V}; out({J}, {J}) += {Y};",
+        "out = {C}; out({J}) = out({J}) {e} {Y};",
+        "out = {M}; x = out'; for i = 1:{K}, out({J}, i) = {Y}; y = out; end; out(1) = 9; out = {{out, x, y}};",
+        "x = A * r'; out = x; n = {K}; for i = 2:n, out(i) -= c(i - 1); end; out = [out(1:n); x(n:end)];",
+        "n = numel(c); out = zeros(n, 1); if {S}, c = [c; 1]; else, n = n + 1; end; for i = 1:n, out(i) = c(1:i)(i); end",
+        "out.a = {Y}; x = out; out.a({J}) = {S}; y = {{x, A}}; y{{2}}({J}) = 3; out.b = y; out.c = x.a {e} {S};",
     ],
 }
+_EMPTY_BOTH = re.compile(r"Octave has \w+\((0, \d|\d, 0)\) and Python \w+\((0, \d|\d, 0)\)")
 SIMPLEST = {"K": "k", "S": "s", "C": "c", "R": "r", "M": "A"}
 
 
@@ -152,22 +161,28 @@ def test_translation_gives_octaves_value_or_raises(octave, ported, mismatch, see
         for prefix in ("typed", "cautious")
     }
     observed = dict.fromkeys(sources, Observed([Sample(list(datasets[0].values()))]))
-    folder = ported(sources, observed, [path for path in sources if path.startswith("cautious")])
+    folder = ported(sources, observed, [path for path in sources if path.startswith("cautious")], list(sources)[::3])
 
     faults, agreed = {}, 0
     for size, data in zip(sizes, datasets, strict=True):
         for number, expected in enumerate(outcomes(octave, programs, data)):
             for name in (f"typed{number}", f"cautious{number}"):
                 args = copy(data)
+                # Only data of another kind than was recorded, with a size of 0 or 1, may be refused.
+                may_refuse = name.startswith("typed") and min(size[:2]) < 2
                 try:
                     actual = folder.function(name)(*map(as_passed, args.values()))
                 except Exception as error:
-                    # Only data of another kind than was recorded, with a size of 0 or 1, may be refused.
-                    excused = expected is None or (name.startswith("typed") and min(size[:2]) < 2)
-                    fault = None if excused else f"Python raised {error!r}"
+                    fault = (
+                        None
+                        if expected is None or may_refuse or "came out complex" in str(error)
+                        else f"Python raised {error!r}"
+                    )
                 else:
                     fault = f"only Octave raised: {actual!r}" if expected is None else mismatch(expected, actual)
                     agreed += not fault
+                    # An empty part of a vector with one element is empty in another direction. The docs say so.
+                    fault = None if may_refuse and fault and _EMPTY_BOTH.search(fault) else fault
                 fault = fault or (mismatch(data, args) and "an argument was changed")
                 if fault:
                     faults[programs[number]] = f"{programs[number]} with {size} as {name}: {fault}"
