@@ -1,12 +1,15 @@
 """Every wrong port is caught, its right twin passes, and the cause is named or left unsaid."""
 
 import tomllib
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
 
+from port.check.case import Target
 from port.check.diagnosis.kinds import ADVICE, Kind
+from port.translate import translate
 
 
 def pairs(name):
@@ -40,3 +43,14 @@ def test_unlisted(workshop, unlisted):
 def test_every_kind_is_tried_and_nine_in_ten_are_named(name):
     assert {pair["kind"] for pair in pairs(name)} == set(Kind) == set(ADVICE)
     assert np.mean([not pair.get("missed") for pair in pairs(name)]) >= 0.9
+
+
+def test_translated_code_makes_none_of_them(workshop, listed):
+    case = workshop.case(listed, wrong=False)
+    folder = case.file.parent
+    modules = translate(folder, {file.name: file.read_text("utf-8") for file in folder.glob("*.m")}).modules
+    for module in modules.values():
+        (folder / module.path).write_text(module.text, "utf-8")
+    main = modules[case.original.name]
+    [call] = workshop.checker.check(replace(case, port=Target(folder / main.path, function=main.function))).calls
+    assert call.verdict.agrees, call

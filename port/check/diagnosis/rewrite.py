@@ -22,7 +22,7 @@ _OPERATORS: dict[type, str] = {
     ast.Lt: "lt",
     ast.LtE: "le",
 }
-_SINGLES = ("float32", "single", "f4")
+_SINGLES = ("float32", "single")
 _LAMBDA = re.compile(r"^_?(la?mb?d?a?|l|l2|λ|reg|ridge)_?$|lambd|^(lam|reg|l2)_|regul|decay|penal", re.IGNORECASE)
 
 
@@ -205,6 +205,9 @@ class _Rewriter(ast.NodeTransformer):
         if node.attr in _SINGLES and isinstance(node.ctx, ast.Load):
             return _hook("value", self.site(node), "dtype", node)
         return self.generic_visit(node)
+
+    def visit_Expr(self, node: ast.Expr) -> ast.AST:
+        return node if isinstance(node.value, ast.Constant) else self.generic_visit(node)  # a docstring stays one
 
     def visit_Constant(self, node: ast.Constant) -> ast.AST:
         return _hook("value", self.site(node), "dtype", node) if node.value in ("float32", "f4") else node

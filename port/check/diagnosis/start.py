@@ -42,6 +42,7 @@ class Moment:
 
     name: str
     time: int  # by Octave's clock
+    python_time: int
     octave: Any
     python: Any
     line: int
@@ -56,13 +57,13 @@ def first_variable(evidence: Evidence, seen: Seen) -> tuple[Moment, str] | None:
     ours = original.variables
     scope = max(seen.scopes, key=lambda scope: len(_paired(ours, seen.scopes[scope])))
     theirs = seen.scopes[scope]
-    same = _Likeness(evidence, ours, theirs)
+    same = _Likeness(evidence, ours, theirs, seen)
     settled = {output.name for output in evidence.result.outputs if output.verdict.agrees}
     apart: dict[str, list[Moment]] = {}
     for name, twin in _paired(ours, theirs).items():
         moments = list(_moments(name, list(ours[name].values()), list(theirs[twin].values())))
         apart[name] = [moment for moment in moments if not same(moment.octave, moment.python)]
-        if moments and not apart[name]:
+        if moments and all(map(same.by_convention, apart[name])):
             settled.add(name)
     leading = _leading_to(set(differing(evidence)), settled, original)
     suspects = sorted((moment for name in leading for moment in apart.get(name, ())), key=lambda moment: moment.time)
@@ -98,7 +99,7 @@ def _moments(name: str, ours: list[Writes], theirs: list[Writes]) -> Iterator[Mo
     for a, b, octave, python, k in stages:
         if octave is not None and python is not None and octave.size == python.size:
             visit = "" if a.count == 1 else f", on pass {k + 1}" if k >= 0 else ", by the end of its loop"
-            yield Moment(name, a.times[k], octave, python, a.line, b.line, visit)
+            yield Moment(name, a.times[k], b.times[k], octave, python, a.line, b.line, visit)
 
 
 def _leading_to(outputs: set[str], settled: set[str], original: Watched) -> set[str]:
@@ -115,7 +116,8 @@ def _leading_to(outputs: set[str], settled: set[str], original: Watched) -> set[
 class _Likeness:
     """Whether two values are the same but for layout, rounding, or counting from 0."""
 
-    def __init__(self, evidence: Evidence, ours: Variables, theirs: Variables) -> None:
+    def __init__(self, evidence: Evidence, ours: Variables, theirs: Variables, seen: Seen) -> None:
+        self.operands = seen.operands
         self.outputs = differing(evidence)
         # A difference that is far smaller than the outputs' is rounding, and not their cause.
         smallest = min(output.error or 1 for output in self.outputs.values())
@@ -137,11 +139,18 @@ class _Likeness:
         leaf = Leaf("", octave, python)
         return bool(leaf.gap().max() <= self.tolerance * leaf.size().max() + 1e-13)
 
+    def by_convention(self, moment: Moment) -> bool:
+        """Whether a variable on the way to an output has the other sign, or counts from 0."""
+        python = moment.python + 0.0
+        forms = [-python] + [python + 1] * bool((python.real % 1 == 0).all())
+        return moment.name not in self.outputs and any(self(moment.octave, form) for form in forms)
+
     def name_is_reused(self, moment: Moment) -> bool:
-        """Whether the two sides seem to mean different things by this name."""
+        """Whether either side's value turns up on the other side, under another name or under none."""
         if moment.name in self.outputs and not moment.visit.startswith(", on"):
             return False
-        octave, python = moment.octave, moment.python + 0.0
-        if self(octave, -python) or ((python.real % 1 == 0).all() and self(octave, python + 1)):
+        octave, python = moment.octave, moment.python
+        later = (value for time, value in self.operands if time > moment.python_time)
+        if self.by_convention(moment) or any(self(octave, value) for value in later):
             return True
         return any(self(octave, value) for value in self.theirs) or any(self(value, python) for value in self.ours)

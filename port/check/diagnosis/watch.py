@@ -33,6 +33,7 @@ from port.octave.job import Outcome
 FIRST_VISITS = 3  # of each assignment, whose values are kept; octport_watch.m has the same limits
 MAX_VALUES = 200_000
 RUN_SECONDS = 3.0  # of CPU; a repair may also turn a loop into an endless one
+_OPERANDS = 400
 _LOOKS = 500  # at each step, for a repair that applies
 _DRAWING = ("rvs", "train_test_split")  # besides the generators' own functions
 _SEEDING = ("seed", "default_rng", "RandomState", "Random", "Generator", "MT19937", "PCG64", "SeedSequence")
@@ -67,6 +68,7 @@ class Seen:
 
     doubtful: dict[str, list[Site]] = field(default_factory=dict)  # by repair
     scopes: dict[str, Variables] = field(default_factory=dict)
+    operands: list[tuple[int, Any]] = field(default_factory=list)  # of each step's first run, with its time
     called: set[str] = field(default_factory=set)
     optimiser: str = ""  # the first of SciPy's that was called
     costs: list[float | None] = field(default_factory=list)  # its objective at its start, and at the given points
@@ -150,6 +152,8 @@ class Hooks:
         self._tick()
         if self.trial is None and self.looks[site] < _LOOKS:
             self.looks[site] += 1
+            if self.looks[site] == 1 and len(self.seen.operands) < _OPERANDS:
+                self.seen.operands += [(self.clock, kept(arg, MAX_VALUES // 10)) for arg in args]
             step = Step(Site(*site), name, function, args, keywords, self.before, 0)
             for repair in BY_STEP.get(name, ()):
                 if site not in self.seen.doubtful.get(repair, ()) and _offered(repair, step):
@@ -206,11 +210,11 @@ def watch(
         outcome.kept["seen"] = hooks.seen
 
 
-def kept(value: Any) -> Any:
+def kept(value: Any, limit: int = MAX_VALUES) -> Any:
     """A copy of a value that is worth comparing, or None."""
     with suppress(Exception):  # a user's object may do anything when NumPy looks at it
         array = as_numbers(value) if isinstance(value, int | float | list | tuple) or hasattr(value, "dtype") else None
-        return array.copy() if array is not None and 0 < array.size <= MAX_VALUES else None
+        return array.copy() if array is not None and 0 < array.size <= limit else None
     return None
 
 
