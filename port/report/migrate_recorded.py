@@ -97,7 +97,9 @@ def _headline(result: RecordResult) -> str:
         if counts := Counter(file.status for file in result.files if file.kind == kind):
             tally = ", ".join(f"{counts[status]:,} {status}" for status in Status if counts[status])
             parts.append(f"{plural(counts.total(), kind)}: {tally}.")
-    return sentences(*parts, f"Wrote {result.stored_bytes / 1e6:.1f} MB to {result.out} in {duration(result.seconds)}.")
+    return sentences(
+        *parts, f"Wrote {result.stored_bytes / 1e6:,.2f} MB to {result.out} in {duration(result.seconds)}."
+    )
 
 
 def _next_step(result: RecordResult) -> Paragraph:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate, groupby
 from typing import Any
 
+from port.check.case import PRINTED
 from port.check.result import Verdict
 from port.migrate.result import MigratedFile, MigrateResult, Status
 from port.report import check
@@ -30,11 +31,8 @@ from port.report.migrate_recorded import file_fields, left_alone
 from port.report.wording import duration, plural, sentences, shorten
 
 _SOURCE_CHARACTERS = 1_500_000  # beyond this, the files that fared best are shown without their sources
-_HEADERS = ["file", "verdict", "calls that agree", "held back", "lines that never ran"]
-_LEGEND = (
-    "Calls that were held back from the translator are among those checked. "
-    "A line that never ran is translated, but unchecked. Plots are not compared."
-)
+_HEADERS = ["file", "verdict", "calls that agree", "held back", "never ran"]
+_LEGEND = "The translator never saw the held-back calls. Lines that never ran are unchecked. Plots are not compared."
 
 
 _NOISE = (
@@ -125,13 +123,17 @@ def _badge(file: MigratedFile) -> Badge:
 
 def _row(file: MigratedFile) -> list[Text]:
     counts = file.counts
-    agreeing = f"{counts[Verdict.MATCH] + counts[Verdict.WITHIN_NOISE]:,} of {counts.total():,}" if counts else ""
-    return [
-        _badge(file),
-        agreeing,
-        file.calls_held_back or "",
-        shorten(_spans(file.never_ran or []), 40) if counts else "",
-    ]
+    if not counts:
+        return [_badge(file), "", "", ""]
+    agreeing = f"{counts[Verdict.MATCH] + counts[Verdict.WITHIN_NOISE]:,} of {counts.total():,}"
+    outputs = (output for case in file.cases for call in case.calls for output in call.outputs)
+    if all(output.name == PRINTED and output.octave == "" for output in outputs):
+        agreeing += " (no output)"
+    return [_badge(file), agreeing, file.calls_held_back or "", shorten(_lines(file.never_ran or []), 40)]
+
+
+def _lines(lines: Sequence[int]) -> str:
+    return f"{'lines' if lines[1:] else 'line'} {_spans(lines)}" if lines else ""
 
 
 def _spans(lines: Sequence[int]) -> str:
@@ -149,7 +151,7 @@ def _remarks(file: MigratedFile, brief: bool = False) -> Iterator[str]:
     listed = constructs[:3] if brief else constructs
     yield from (f"Line {construct.line} is not translated: {construct.reason}." for construct in listed)
     if rest := sorted({construct.line for construct in constructs[len(listed) :]}):
-        yield f"There is more that is not translated, on {'lines' if rest[1:] else 'line'} {_spans(rest)}."
+        yield f"There is more that is not translated, on {_lines(rest)}."
     yield from file.recorded.notes
 
 
@@ -164,7 +166,7 @@ def _card(file: MigratedFile, anchor: str, with_sources: bool) -> Section:
         blocks += findings(case, [verdict for verdict in Verdict if verdict is not Verdict.MATCH])
     never_ran = frozenset(file.never_ran or () if file.cases else ())
     if never_ran:
-        blocks.append(Paragraph(f"The marked lines never ran, so they are unchecked: {_spans(sorted(never_ran))}."))
+        blocks.append(Paragraph(f"Never run, and so unchecked: {_lines(sorted(never_ran))}."))
     if with_sources:
         octave = Listing(file.recorded.file, file.octave_text, "octave", marked=never_ran)
         python = Listing(
@@ -184,6 +186,9 @@ def _by_kind(result: MigrateResult) -> Iterator[tuple[str, list[MigratedFile]]]:
 
 
 def _headline(result: MigrateResult) -> str:
+    if result.verdict is Verdict.MATCH:
+        files_checked = " and ".join(plural(len(files), kind) for kind, files in _by_kind(result))
+        return f"Python gives Octave's results in every recorded call of {files_checked}."
     parts = []
     for kind, files in _by_kind(result):
         counts = Counter(
