@@ -24,6 +24,8 @@ def read_mat(path: Path) -> dict[str, Value]:
         warnings.filterwarnings("ignore", "The 'future.infer_string' option")
         from matio import load_from_mat, whosmat
 
+        # After `save -append` the last value of a name counts, as in Octave.
+        warnings.filterwarnings("ignore", "Duplicate variable name")
         # mat-io would give a damaged variable the text of its error as a value.
         warnings.filterwarnings("error", "Unreadable variable")
         try:

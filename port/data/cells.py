@@ -56,8 +56,8 @@ def is_gap(cell: str) -> bool:
 
 
 def fold(text: str) -> str:
-    """A name or label without what people vary in typing it: case, spacing, and how accents are composed."""
-    return " ".join(unicodedata.normalize("NFC", text).casefold().split())
+    """A name or label without what people vary in typing it: case, spacing, a full stop, and forms of letters."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).removesuffix(".")
 
 
 def find_notation(cells: Iterable[str], separator: str | None) -> Notation:

@@ -6,6 +6,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+_BLOCK_ROWS = 4_096
+
 
 @dataclass(frozen=True)
 class Origin:
@@ -22,6 +24,7 @@ class Origin:
     all_labels: list[float] = field(default_factory=list)
     all_names: list[str] = field(default_factory=list)
     positive: int | None = None
+    text_labels: bool = False  # y's numbers are our own, and mean nothing to the user
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,3 +62,13 @@ class Dataset:
     @property
     def counts(self) -> list[int]:
         return np.bincount(self.codes, minlength=len(self.classes)).tolist()
+
+    @cached_property
+    @np.errstate(over="ignore", invalid="ignore")
+    def statistics(self) -> NDArray[np.float64]:
+        """Four rows, with each feature's mean, standard deviation, minimum and maximum."""
+        X, mean = self.X, self.X.mean(axis=0)
+        # Summed in blocks, as np.std would make a copy of X.
+        blocks = (X[start : start + _BLOCK_ROWS] - mean for start in range(0, len(X), _BLOCK_ROWS))
+        std = np.sqrt(sum(np.einsum("ij,ij->j", block, block) for block in blocks) / (len(X) - 1))
+        return np.array([mean, std, X.min(axis=0), X.max(axis=0)])

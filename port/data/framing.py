@@ -12,6 +12,7 @@ from pydantic import BeforeValidator, Field
 from port.data.cells import Notation, fold
 from port.data.columns import Columns, brief, flatten, is_matrix, list_variables
 from port.data.dataset import Dataset, Origin
+from port.data.doubts import refuse_identifier, refuse_stray_row, refuse_wrong_label
 from port.data.loading import locate, read_file
 from port.data.table import Table
 from port.errors import InputError, suggest
@@ -49,12 +50,7 @@ def frame(framing: Framing, base: Path = Path()) -> Dataset:
     """Read `framing.file`, which is relative to `base`."""
     if framing.file is None:
         raise InputError("The data needs a file: give the key `file`.")
-    return frame_content(read_file(base / framing.file), framing, base)
-
-
-def frame_content(content: Table | Mapping[str, Value], framing: Framing, base: Path = Path()) -> Dataset:
-    """Frame what `framing.file` holds, once it has been read."""
-    file = shown(base / str(framing.file))
+    content, file = read_file(base / framing.file), shown(base / framing.file)
     if framing.classes and (framing.features or framing.label is not None or framing.label_file):
         raise InputError(f"{file}: --class gives both X and y, so it cannot go with --features or --label.")
     if framing.label is not None and framing.label_file:
@@ -85,13 +81,13 @@ def select(dataset: Dataset, columns: Sequence[str | int] | None = None, positiv
     if positive is None:
         return dataset
     names = dataset.class_names
-    chosen = match_class(positive, dataset.classes.tolist(), names)
+    origin = dataset.made_from
+    chosen = match_class(positive, [] if origin.text_labels else dataset.classes.tolist(), names)
     if chosen is None:
-        text = positive if isinstance(positive, str) else f"{positive:.15g}"
+        text = spelled(positive)
         hint = suggest(text, names) or f" The classes are {brief(names)}."
         raise InputError(f"{dataset.source}: there is no class {text!r}.{hint}")
     rest = names[1 - chosen] if len(names) == 2 else f"not {names[chosen]}"
-    origin = dataset.made_from
     return replace(
         dataset,
         y=(dataset.codes == chosen).astype(float),
@@ -103,10 +99,14 @@ def select(dataset: Dataset, columns: Sequence[str | int] | None = None, positiv
 def match_class(label: Label, labels: list[float], names: list[str]) -> int | None:
     """The index of the class with this name or number."""
     for spell in (str, fold):
-        if isinstance(label, str) and spell(label) in (spelled := list(map(spell, names))):
-            return spelled.index(spell(label))
+        if (wanted := spell(spelled(label))) in (known := list(map(spell, names))):
+            return known.index(wanted)
     number = _number(label)
     return labels.index(number) if number is not None and number in labels else None
+
+
+def spelled(label: Label) -> str:
+    return label if isinstance(label, str) else f"{label:.15g}"
 
 
 def _number(label: Label) -> float | None:
@@ -119,13 +119,12 @@ def _from_table(table: Columns, framing: Framing, labels: Labels | None) -> Data
     if framing.features and framing.columns:
         raise InputError(f"{table.source}: in a table, --features and --columns mean the same. Give one of them.")
     label = None if labels else "end" if framing.label is None else framing.label
+    if label and framing.label is None:
+        refuse_wrong_label(table)
     dataset = _assemble(table, framing.features or framing.columns, label, labels)
-    # pandas heads unnamed columns 0, 1, 2, ... As an example, that row would be a class of its own.
-    numbered = (
-        not table.named and table.width > 2 and table.values[0, 0] in (0, 1) and (np.diff(table.values[0]) == 1).all()
-    )
-    if numbered and dataset.counts[dataset.codes[0]] == 1 and 3 * len(dataset.classes) < len(dataset.y):
-        raise InputError(f"{table.source}: the first row seems to number the columns. Remove it, or put a # before it.")
+    refuse_stray_row(table, dataset)
+    if not (framing.features or framing.columns):
+        refuse_identifier(table, dataset)
     return dataset
 
 
@@ -176,7 +175,8 @@ def _from_classes(
         raise InputError(f"{file}: the classes differ in their numbers of columns: {sizes}.")
     places = _feature_places(parts[0], columns, None)
     numbers = [_number(label) for label in classes.values()]
-    if all(number is not None and np.isfinite(number) for number in numbers):
+    numeric = all(number is not None and np.isfinite(number) for number in numbers)
+    if numeric:
         y = np.array(numbers, dtype=float)
         names = {label: " + ".join(np.array(list(classes))[y == label]) for label in y.tolist()}
     else:
@@ -188,7 +188,9 @@ def _from_classes(
         [parts[0].names[place] for place in places],
         names,
         f"{file}, with {', '.join(f'{name} = {label:g}' for name, label in zip(classes, y, strict=True))}",
-        Origin(parts[0].width, places, class_variables=dict(zip(classes, y.tolist(), strict=True))),
+        Origin(
+            parts[0].width, places, class_variables=dict(zip(classes, y.tolist(), strict=True)), text_labels=not numeric
+        ),
     )
 
 
@@ -208,7 +210,7 @@ def _assemble(
         hint = " Each example must be a row: transpose it." if len(y) == source.width else ""
         raise InputError(f"{source.source}: there are {len(source.values)} rows, but {len(y)} labels.{hint}")
     label_name = source.names[label_place] if source.named and label_place is not None else ""
-    origin = Origin(source.width, places, label_place, label_name, source.named)
+    origin = Origin(source.width, places, label_place, label_name, source.named, text_labels=bool(label_names))
     return Dataset(source.numbers(places), y, [source.names[p] for p in places], label_names, source.source, origin)
 
 
@@ -242,7 +244,7 @@ def _read_labels(path: Path) -> Labels:
 
 def _usual(variables: Mapping[str, Value], name: str) -> str | None:
     """`X` or `y`, in either case."""
-    return next((spelled for spelled in (name, name.swapcase()) if spelled in variables), None)
+    return next((each for each in (name, name.swapcase()) if each in variables), None)
 
 
 def _unframed(variables: Mapping[str, Value], file: str) -> str:

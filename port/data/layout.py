@@ -75,6 +75,13 @@ def find_layout(lines: list[str]) -> Layout | None:
     labels = {(place, row[place]) for row in full for place in textual}
     start, header = _find_start(rows, width, numeric, labels, separator)
     header = header or _header_above(lines[:start], width, separator)
+    # Octave's load takes any mix of spaces and tabs or commas as separators, so 34 178 may be two numbers.
+    for place in numeric if header is None and separator != ";" else []:
+        if all(" " in row[place] and is_number(row[place]) for row in full):
+            raise ValueError(
+                f"{full[0][place]!r:.40} in column {place + 1} may be one number or several. "
+                "Use one separator throughout, and no spaces inside numbers"
+            )
     notation = find_notation((row[place] for row in full for place in numeric), separator)
     # A named column that is empty is a column of gaps.
     named = {place for place, name in enumerate(header or []) if name}

@@ -33,7 +33,6 @@ class Table:
     values: NDArray[np.float64]
     names: list[str] | None = None
     levels: dict[int, list[str]] = field(default_factory=dict)
-    lines_above: int = 0  # title, header and comments
     not_finite: dict[int, int] = field(default_factory=dict)  # the first row of the file with NaN or Inf, by column
 
 
@@ -173,7 +172,9 @@ class _Reader:
         if value is None:
             header = self.layout.header
             column = f"column {place + 1}" + (f" ({header[place]})" if header and header[place] else "")
-            raise InputError(f"{self.source}, row {number}, {column}: {self._fault(cell)}")
+            heading = number == self.layout.start + 1 and not (header or _lacks_label(cell) or is_number(cell))
+            hint = " If this row is a header, put a # before it." * heading
+            raise InputError(f"{self.source}, row {number}, {column}: {self._fault(cell)}{hint}")
         if not math.isfinite(value):
             self.not_finite.setdefault(place, number)
         return value
@@ -202,12 +203,11 @@ class _Reader:
             values,
             [header[place] for place in places] if header else None,
             {column: levels[place] for column, place in enumerate(places) if place in levels},
-            self.layout.start,
             {column: self.not_finite[place] for column, place in enumerate(places) if place in self.not_finite},
         )
 
     def _sort_labels(self, place: int) -> list[str]:
-        """Renumber in sorted order. Words that differ in case or spacing are one label; letters are not."""
+        """Renumber in sorted order. Words that `fold` makes equal are one label; single letters are not."""
         column = self.values[:, self.places.index(place)]
         texts = list(self.codes[place])
         found = column.astype(np.intp)

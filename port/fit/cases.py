@@ -11,7 +11,7 @@ import numpy as np
 
 from port.data.cells import fold
 from port.data.columns import Columns, brief, flatten, is_matrix, list_variables
-from port.data.framing import Labels, join_variables, label_vector, match_class
+from port.data.framing import Labels, join_variables, label_vector, match_class, spelled
 from port.data.loading import read_file
 from port.data.table import Table
 from port.errors import InputError
@@ -111,7 +111,9 @@ def _stacked(variables: dict[str, Value], names: list[str], model: Model, file: 
     parts = {name: _from_columns(Columns.of_variable(variables, name, source), model, file) for name in names}
     known = model.origin.class_variables
     labels = [
-        _classes((np.full(len(part.X), known[name]), {}), model, source) if name in known else part.actual
+        _classes((np.full(len(part.X), known[name]), _known_classes(model)), model, source)
+        if name in known
+        else part.actual
         for name, part in parts.items()
     ]
     given = [actual for actual in labels if actual is not None]
@@ -208,16 +210,21 @@ def _holds_labels(variables: dict[str, Value], name: str, model: Model, count: i
         return False
 
 
+def _known_classes(model: Model) -> dict[float, str]:
+    """The training file's classes, before any was set against the rest."""
+    origin = model.origin
+    return dict(zip(origin.all_labels or model.labels.tolist(), origin.all_names or model.class_names, strict=True))
+
+
 def _classes(labels: Labels, model: Model, source: str) -> Indices:
-    """Each label's index among the model's classes."""
-    origin, (y, texts) = model.origin, labels
-    known, names = origin.all_labels or model.labels.tolist(), origin.all_names or model.class_names
+    """Each label's index among the model's classes. Where those are words, a number says nothing about which it is."""
+    origin, (y, texts), known = model.origin, labels, _known_classes(model)
+    numbers, names = [] if origin.text_labels else list(known), list(known.values())
     distinct, inverse = np.unique(y, return_inverse=True)
     indices = []
     for value in distinct.tolist():
-        index = match_class(texts.get(value, value), known, names)
-        if index is None:
-            label = texts.get(value, f"{value:g}")
-            raise InputError(f"{source}: the label {label!r} is none of the model's classes, {brief(names)}.")
+        label = texts.get(value, value)
+        if (index := match_class(label, numbers, names)) is None:
+            raise InputError(f"{source}: the label {spelled(label)!r} is none of the model's classes, {brief(names)}.")
         indices.append(index if origin.positive is None else int(index == origin.positive))
     return np.array(indices, dtype=np.intp)[inverse]

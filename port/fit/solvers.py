@@ -7,12 +7,12 @@ from typing import get_args
 import numpy as np
 
 from port.errors import InputError, suggest
+from port.features import MAX_DEGREE
 from port.fit.result import Floats, Run, Scaling, Settings, Solver
 from port.logistic import cost_function, gradient_descent, train_fminunc
 from port.perceptron import initial_weights, predict_perceptron, train_perceptron
 
 MAX_ITERATIONS = 10_000_000
-MAX_DEGREE = 100
 
 _DEFAULTS: dict[Solver, tuple[float | None, int]] = {
     "fminunc": (None, 400),

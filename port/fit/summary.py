@@ -1,4 +1,4 @@
-"""What the reports show of a fit: the data's summary, the confusion matrix, ROC curves and the boundary."""
+"""What the reports show of a fit: the data's summary, ROC curves and the boundary."""
 
 from dataclasses import replace
 
@@ -8,39 +8,23 @@ from numpy.typing import NDArray
 from port.data import Dataset
 from port.fit.model import Model
 from port.fit.result import Boundary, DataSummary, Feature, Floats, Indices, Roc, Run
+from port.metrics import roc_points
 
 _ROC_POINTS = 500
 _BOUNDARY_POINTS = 2_000
 _GRID = 80
 _FRAMES = 41
 _MOST_RUNS_DRAWN = 20
-_BLOCK_ROWS = 4_096
 
 
-@np.errstate(over="ignore", invalid="ignore")
 def summarize(dataset: Dataset) -> DataSummary:
-    X = dataset.X
-    mean = X.mean(axis=0)
-    # Summed in blocks, as np.std would make a copy of X.
-    blocks = (X[start : start + _BLOCK_ROWS] - mean for start in range(0, len(X), _BLOCK_ROWS))
-    std = np.sqrt(sum(np.einsum("ij,ij->j", block, block) for block in blocks) / (len(X) - 1))
-    columns = np.column_stack([mean, std, X.min(axis=0), X.max(axis=0)]).tolist()
+    columns = dataset.statistics.T.tolist()
     features = [Feature(name, *column) for name, column in zip(dataset.feature_names, columns, strict=True)]
-    return DataSummary(dataset.source, len(X), features, dataset.counts)
-
-
-def confusion(actual: Indices, predicted: Indices, classes: int) -> NDArray[np.int64]:
-    return np.bincount(actual * classes + predicted, minlength=classes**2).reshape(classes, classes)
+    return DataSummary(dataset.source, len(dataset.X), features, dataset.counts)
 
 
 def roc(name: str, positive: NDArray[np.bool_], scores: Floats) -> Roc:
-    """Rows with equal scores make one step. Written here because importing scikit-learn takes longer than a fit."""
-    order = np.argsort(-scores)
-    ranked = scores[order]
-    steps = np.append(np.flatnonzero(ranked[1:] != ranked[:-1]), len(scores) - 1)
-    hits = np.cumsum(positive[order])[steps]
-    true_rate = np.append(0, hits / hits[-1])
-    false_rate = np.append(0, (steps + 1 - hits) / (len(scores) - hits[-1]))
+    false_rate, true_rate = roc_points(positive, scores)
     kept = _evenly(len(true_rate), _ROC_POINTS)
     return Roc(name, false_rate[kept], true_rate[kept], float(np.trapezoid(true_rate, false_rate)))
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from port.data import Dataset
 from port.data.columns import brief
+from port.data.doubts import doubts, require_classes
 from port.errors import InputError
 from port.files import shown
 from port.fit.cases import CaseFile, Cases, read_cases
@@ -16,7 +17,8 @@ from port.fit.model import Model, training_design
 from port.fit.result import DataSummary, FitResult, PredictResult, Scored, Settings
 from port.fit.solvers import Solved, complete, solve
 from port.fit.store import check_destination, load_model, save_model
-from port.fit.summary import boundary, confusion, roc, summarize
+from port.fit.summary import boundary, roc, summarize
+from port.metrics import confusion_matrix
 
 MAX_CLASSES = 1_000
 
@@ -65,10 +67,10 @@ def fit(
             terms=model.terms,
             theta=model.theta[0] if len(runs) == 1 else model.theta,
             runs=runs,
-            confusion=confusion(codes, predicted, len(names)),
+            confusion=confusion_matrix(codes, predicted, len(names)),
             accuracy=float(np.mean(predicted == codes)),
             roc=[roc(names[code], codes == code, scores[:, run]) for run, code in enumerate(positives) if drawn],
-            warnings=warnings + _doubts(dataset, data),
+            warnings=warnings + _constant(data) + doubts(dataset),
             boundary=boundary(dataset, model, runs, cases.X if cases else None) if drawn else None,
             test=_score(cases, model) if cases else None,
             saved=None if save is None or failed else shown(Path(save)),
@@ -95,7 +97,7 @@ def _score(cases: Cases, model: Model) -> Scored:
     scored = Scored(cases.source, cases.names, h, predicted, points=cases.X if cases.X.shape[1] == 2 else None)
     if cases.actual is None:
         return scored
-    counts = confusion(cases.actual, predicted, len(model.labels))
+    counts = confusion_matrix(cases.actual, predicted, len(model.labels))
     return replace(scored, actual=cases.actual, confusion=counts, accuracy=float(np.mean(predicted == cases.actual)))
 
 
@@ -105,14 +107,10 @@ def _check_classes(dataset: Dataset, settings: Settings) -> None:
         raise InputError(f"{source}: X must be a matrix and y a 1-D array, with one label for each row.")
     if not np.isfinite([dataset.X.min(), dataset.X.max(), classes[0], classes[-1]]).all():
         raise InputError(f"{source}: X or y holds NaN or Inf.")
-    if len(classes) == 1:
-        raise InputError(f"{source}: every label is {dataset.class_names[0]!r}, and fitting needs two classes or more.")
-    measured = len(classes) > 10 and (2 * len(classes) > len(dataset.y) or (classes % 1).any())
-    if measured or len(classes) > MAX_CLASSES:
-        raise InputError(
-            f"{source}: the labels take {len(classes):,} different values in {len(dataset.y):,} rows, so they are "
-            "not classes. Name the right column or variable with --label, or the labels' own file with --label-file."
-        )
+    try:
+        require_classes(dataset, MAX_CLASSES)
+    except InputError as error:
+        raise InputError(f"{source}: {error}") from None
     if len(classes) > 2 and settings.threshold != 0.5:
         raise InputError(f"{source}: --threshold needs two classes, not {len(classes)}. Choose one with --positive.")
 
@@ -128,18 +126,6 @@ def _warnings(solved: list[Solved]) -> list[str]:
     return [f"Class{'es' * (len(names) > 1)} {brief(names)} against the rest. {text}" for text, names in about.items()]
 
 
-def _doubts(dataset: Dataset, data: DataSummary) -> list[str]:
-    """Signs that the framing is not what was meant."""
-    constant = [feature.name for feature in data.features if feature.min == feature.max]
-    counters = [
-        feature.name
-        for place, feature in enumerate(data.features)
-        if data.rows >= 20 and feature.max - feature.min == data.rows - 1 and (np.diff(dataset.X[:, place]) == 1).all()
-    ]
-    lone = [name for name, count in zip(dataset.class_names, data.class_counts, strict=True) if count == 1]
-    doubts = {
-        "Constant, and so a second intercept beside the column of ones that is added: {}.": constant,
-        "Only counts the rows: {}. If it is not a feature, leave it out with --columns.": counters,
-        "A class with one row only: {}. Check that it is not a mistyped label.": lone,
-    }
-    return [doubt.format(brief(names)) for doubt, names in doubts.items() if names]
+def _constant(data: DataSummary) -> list[str]:
+    names = brief([feature.name for feature in data.features if feature.min == feature.max])
+    return [f"Constant, and so a second intercept beside the column of ones that is added: {names}."] if names else []

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from port.report.document import Chart, Series, Style, Table
-from port.report.wording import capped, sentences
+from port.report.document import Bar, Chart, Series, Style, Table, Text
+from port.report.wording import capped, percent, sentences
 
 _MAX_CLASSES = 30
 
@@ -18,6 +18,18 @@ def confusion_table(
     classes, cut = capped(classes, _MAX_CLASSES, "classes")
     rows = [[name, *row] for name, row in zip(classes, np.asarray(counts)[:, : len(classes)].tolist(), strict=False)]
     return Table(["actual \\ predicted", *classes], rows, title, sentences(note, cut), shaded=True)
+
+
+def class_table(names: Sequence[str], counts: Sequence[int], limit: int, title: str = "") -> Table:
+    total = sum(counts)
+    shown, cut = capped(list(zip(names, counts, strict=True)), limit, "classes")
+    rows: list[list[Text]] = [[name, f"{count:,}", Bar(percent(count / total), count / total)] for name, count in shown]
+    return Table(["class", "rows", "share"], rows, title, cut)
+
+
+def feature_table(rows: Sequence[Sequence[Text]], limit: int, title: str = "") -> Table:
+    shown, cut = capped(rows, limit, "features")
+    return Table(["feature", "mean", "std", "min", "max"], shown, title, cut)
 
 
 def roc_chart(curves: Mapping[str, tuple[ArrayLike, ArrayLike]], title: str = "ROC", note: str = "") -> Chart:

@@ -1,6 +1,7 @@
 """What the reports say about a fit, and about predictions from a saved model."""
 
 from collections.abc import Iterator
+from dataclasses import astuple
 from typing import Any
 
 import numpy as np
@@ -23,7 +24,7 @@ from port.report.document import (
     Table,
     Text,
 )
-from port.report.figures import boundary_line, class_points, confusion_table, roc_chart
+from port.report.figures import boundary_line, class_points, class_table, confusion_table, feature_table, roc_chart
 from port.report.wording import capped, duration, number, percent, plural, sentences
 
 _PRINTED_ROWS = 50
@@ -76,7 +77,7 @@ def document(result: FitResult | PredictResult) -> Document:
     ]
     if result.test:
         blocks.append(Section("Test cases", _test_blocks(result, result.test, _PAGE_ROWS)))
-    blocks.append(Section("The data", [Columns([_features(result), _classes(result)])]))
+    blocks.append(Section("The data", [_data_tables(result)]))
     title = "Perceptron" if _is_perceptron(result) else f"Logistic regression by {_SOLVERS[result.settings.solver]}"
     return Document(title, _headline(result), blocks, _status(result), _highlights(result))
 
@@ -243,18 +244,9 @@ def _boundary(result: FitResult, boundary: Boundary) -> Chart:
     return Chart(title, *boundary.names, series, note, frames=frames)
 
 
-def _classes(result: FitResult) -> Table:
-    counts, cut = capped(list(zip(result.class_names, result.data.class_counts, strict=True)), _PAGE_ROWS, "classes")
-    rows: list[list[Text]] = [
-        [name, f"{count:,}", Bar(f"{count / result.data.rows:.1%}", count / result.data.rows)] for name, count in counts
-    ]
-    return Table(["class", "rows", "share"], rows, "Classes", cut)
-
-
-def _features(result: FitResult) -> Table:
-    features, cut = capped(result.data.features, _PAGE_ROWS, "features")
-    rows: list[list[Text]] = [[item.name, item.mean, item.std, item.min, item.max] for item in features]
-    return Table(["feature", "mean", "std", "min", "max"], rows, "Features", cut)
+def _data_tables(result: FitResult) -> Columns:
+    features = feature_table([astuple(feature) for feature in result.data.features], _PAGE_ROWS, "Features")
+    return Columns([features, class_table(result.class_names, result.data.class_counts, _PAGE_ROWS, "Classes")])
 
 
 def _test_blocks(result: FitResult | PredictResult, test: Scored, limit: int) -> list[Block]:

@@ -4,17 +4,17 @@ from collections.abc import Iterator
 from dataclasses import fields as dataclass_fields
 from typing import Any
 
-from port.report.document import Badge, Block, Bullets, Code, Document, Entry, Facts, Paragraph, Section, Table
+from port.report.document import Badge, Block, Bullets, Code, Document, Entry, Facts, Paragraph, Section
+from port.report.figures import class_table, feature_table
 from port.report.study_models import model_sections
 from port.report.study_ranking import (
     evaluation_blocks,
     findings,
-    percent,
     permutation_blocks,
     ranking_table,
     with_interval,
 )
-from port.report.wording import capped, duration, plural
+from port.report.wording import duration, percent, plural
 from port.study.result import DataSummary, StudyResult
 
 _MAX_FEATURES = 100
@@ -105,13 +105,10 @@ def _effort(result: StudyResult) -> str:
 
 
 def _data_blocks(data: DataSummary) -> list[Block]:
-    classes, more = capped(list(zip(data.classes, data.counts, strict=True)), _MAX_FEATURES, "classes")
     columns = (column.tolist() for column in (data.mean, data.std, data.min, data.max))
-    features, cut = capped(list(zip(data.features, *columns, strict=True)), _MAX_FEATURES, "features")
+    features = feature_table(list(zip(data.features, *columns, strict=True)), _MAX_FEATURES)
     return [
         Paragraph(f"{data.source}: {_size(data)}."),
-        Table(
-            ["class", "rows", "share"], [[name, rows, percent(rows / data.rows)] for name, rows in classes], note=more
-        ),
-        Section("Features", [Table(["feature", "mean", "std", "min", "max"], features, note=cut)], folded=True),
+        class_table(data.classes, data.counts, _MAX_FEATURES),
+        Section("Features", [features], folded=True),
     ]

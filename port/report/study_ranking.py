@@ -5,14 +5,10 @@ from collections.abc import Sequence
 
 from port.report.document import Badge, Bar, Block, Bullets, Columns, Paragraph, Table, Text
 from port.report.figures import roc_chart
-from port.report.wording import duration, plural
+from port.report.wording import duration, percent, plural
 from port.study.result import BASELINE, Disagreement, Evaluation, PermutationTest, Score, StudyResult
 
 _MAX_CURVES = 6
-
-
-def percent(share: float) -> str:
-    return f"{100 * share:.1f}%"
 
 
 def with_interval(score: Score) -> str:

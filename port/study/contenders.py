@@ -3,6 +3,7 @@
 import inspect
 import math
 import re
+import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
 from importlib.util import find_spec
@@ -11,11 +12,12 @@ from typing import Any
 
 from sklearn.base import RegressorMixin
 from sklearn.calibration import CalibratedClassifierCV
-from sklearn.ensemble import StackingClassifier
+from sklearn.ensemble import AdaBoostClassifier, StackingClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
+from sklearn.utils.validation import has_fit_parameter
 
 from port.data import Dataset
 from port.data.framing import match_class
@@ -62,6 +64,8 @@ def _build(name: str, model: Model, built: Mapping[str, Contender], seed: int, b
     _require_probabilities(core, members)
 
     scale = model.scale or ("standard" if entry.scale else "none")
+    if isinstance(core, AdaBoostClassifier) and members:
+        scale = _boost_member(core, members[model.members[0]], scale)
     estimator, prefix = core, ""
     if model.calibrate:
         estimator, prefix = CalibratedClassifierCV(estimator, ensemble=False), "estimator__"
@@ -110,8 +114,9 @@ def _resolve(use: Any, base: Path, members: int) -> tuple[Entry, Any, str | None
         hint = suggest(use, CATALOGUE) or f' Set `use` to one of {", ".join(CATALOGUE)}, or to "module:Class".'
         raise InputError(f"{use!r} is not in the catalogue.{hint}")
     folder = where.parent if isinstance(where, Path) else base.absolute()
+    loaded = set(sys.modules)
     with imports.importing_from(folder):
-        make, code = imports.load(where, name), imports.fingerprint(where)
+        make, code = imports.load(where, name), imports.fingerprint(where, loaded)
     takes = inspect.signature(make).parameters if members and callable(make) else {}
     kind: Any = "several" if "estimators" in takes else "one" if "estimator" in takes else "none"
     return Entry(use, members=kind), make, code, folder
@@ -189,6 +194,15 @@ def _construct(make: Any, params: dict[str, Any], seed: int, search: Mapping[str
     if isinstance(estimator, RegressorMixin):
         raise InputError(f"{type(estimator).__name__} is not a classifier: it predicts quantities.")
     return estimator
+
+
+def _boost_member(boosting: Any, member: Contender, scale: Any) -> Any:
+    """Weights cannot pass through a pipeline, so the member's scaling moves outside. Gives the scaling to use there."""
+    if isinstance(member.estimator, Pipeline) and "scale" in member.settings:
+        boosting.estimator, scale = member.estimator[-1], member.settings["scale"]
+    if not has_fit_parameter(boosting.estimator, "sample_weight"):
+        raise InputError(f"boosting gives each row a weight, and {type(boosting.estimator).__name__} takes none.")
+    return scale
 
 
 def _require_probabilities(ensemble: Any, members: Mapping[str, Contender]) -> None:

@@ -3,13 +3,15 @@
 import ast
 import runpy
 import sys
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import contextmanager
 from functools import cache
 from importlib import import_module, invalidate_caches
 from importlib.machinery import PathFinder
 from pathlib import Path
 from typing import Any
+
+import psutil
 
 from port.errors import InputError, suggest
 from port.study.splits import digest
@@ -60,10 +62,11 @@ def load(where: str | Path, name: str) -> Any:
     return found[name]
 
 
-def fingerprint(where: str | Path) -> str:
+def fingerprint(where: str | Path, loaded: Container[str] = ()) -> str | None:
     """Changes whenever this module or file does, or anything that it imports, however indirectly.
 
-    An installed library counts by its version and by when it was installed, and other code by its text.
+    An installed library counts by its version and by when it was installed, and other code by its text. There is
+    none if a module in `loaded` was edited while this process ran, as the code in memory may then be the old one.
     """
     marks: dict[str, Any] = {}
     pending: list[str | Path] = [where, *_ALWAYS]
@@ -80,6 +83,8 @@ def fingerprint(where: str | Path) -> str:
         if files and _installed(files[0]):
             marks[str(item)] = (getattr(sys.modules.get(str(item)), "__version__", ""), files[0].stat().st_mtime_ns)
         else:
+            if item in loaded and any(file.stat().st_mtime > psutil.Process().create_time() for file in files):
+                return None
             sources = [file.read_bytes() for file in files]
             marks[str(item)] = digest(*sources)
             pending += [name for source in sources for name in _imported(source)]

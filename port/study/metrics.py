@@ -8,14 +8,11 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from port.metrics import roc_points
 from port.study.result import Disagreement, Floats, Rates
 from port.study.splits import Rows
 
 _CURVE_POINTS = 201
-
-
-def confusion_matrix(actual: Rows, predicted: Rows, classes: int) -> NDArray[np.intp]:
-    return np.bincount(actual * classes + predicted, minlength=classes**2).reshape(classes, classes)
 
 
 def rates(confusion: NDArray[np.intp]) -> tuple[list[Rates], Rates, Rates]:
@@ -40,14 +37,7 @@ def _curves(actual: Rows, scores: Floats, classes: int) -> list[tuple[Floats, Fl
     """The ROC of the second of two classes, or of each class against the rest."""
     scores = scores.reshape(len(actual), -1)
     columns = {1: scores[:, -1]} if classes == 2 else dict(enumerate(scores.T))
-    curves = []
-    for label, column in columns.items():
-        order = np.argsort(-column)
-        ends = np.append(np.flatnonzero(column[order][1:] != column[order][:-1]), len(column) - 1)
-        found = np.cumsum(actual[order] == label)[ends]
-        false = ends + 1 - found
-        curves.append((np.append(0, false / false[-1]), np.append(0, found / found[-1])))
-    return curves
+    return [roc_points(actual == label, column) for label, column in columns.items()]
 
 
 def can_rank(actual: Rows, scores: Floats, classes: int) -> bool:

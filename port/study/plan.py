@@ -10,19 +10,6 @@ from port.study.contenders import Contender
 from port.study.schemes import Scheme
 from port.study.splits import Split
 
-MAX_CLASSES = 500
-
-
-def require_classes(data: Dataset) -> None:
-    rows, classes = len(data.y), len(data.classes)
-    if classes < 2:
-        raise InputError(f"all {rows:,} rows are of class {data.class_names[0]}. A study needs two classes or more.")
-    if classes > min(MAX_CLASSES, max(10, rows // 2)):
-        raise InputError(
-            f"the label takes {classes:,} different values in {rows:,} rows, so it looks like a measurement. "
-            f"A study compares classifiers, on up to {MAX_CLASSES} classes. Check which column is the label."
-        )
-
 
 def make_splits(
     schemes: Mapping[str, Scheme], data: Dataset, seed: int, contenders: Mapping[str, Contender]

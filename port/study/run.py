@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from port.data import Dataset
+from port.data.doubts import doubts, require_classes
 from port.errors import InputError
 from port.study.cache import Cache
 from port.study.contenders import Contender, build_contenders
 from port.study.declaration import Model
 from port.study.defaults import default_evaluate, default_models
 from port.study.learned import read_learned, with_labels
-from port.study.plan import make_splits, require_classes
+from port.study.plan import make_splits
 from port.study.pools import dask_pool, local_pool, versions
 from port.study.result import BASELINE, DataSummary, ModelResult, StudyResult
 from port.study.schedule import Progress, Schedule
@@ -24,6 +24,8 @@ from port.study.scoring import Scorer, permutation_test
 from port.study.source import Given, Source, open_source
 from port.study.splits import Split, digest
 from port.study.workers import Shared
+
+MAX_CLASSES = 500
 
 _ALL_ROWS = Split(np.empty(0, np.intp), keep=True)
 
@@ -49,12 +51,16 @@ def run_study(
     fit on all rows, which gives `result.fitted` where there is no hold-out.
     """
     start = time.perf_counter()
+    if timeout is not None and not timeout > 0:
+        raise InputError(f"The timeout must be above 0 seconds, not {timeout}.")
     source = open_source(study, X, y, framing or {})
     declared, data = source.study, source.data
     try:
-        require_classes(data)
+        require_classes(data, MAX_CLASSES)
         models, notes = (declared.models, []) if declared.models else default_models(data)
-        models = {**models, BASELINE: Model(use="majority")}
+        # The same class on every split. With even classes, each split's own majority scores 0% by leave-one-out.
+        commonest = {"strategy": "constant", "constant": int(np.argmax(data.counts))}
+        models = {**models, BASELINE: Model(use="majority", params=commonest)}
         schemes = (declared.evaluate or default_evaluate(data)).schemes()
         contenders = build_contenders(models, declared.seed, source.base, data)
         splits = make_splits(schemes, data, declared.seed, contenders)
@@ -85,10 +91,10 @@ def run_study(
         name=declared.title or source.name,
         seed=declared.seed,
         confidence=declared.confidence,
-        data=_summary(data),
+        data=DataSummary(data.source, len(data.y), data.class_names, data.counts, data.feature_names, *data.statistics),
         models={name: _model_result(name, contenders[name], schedule) for name in competing},
         evaluations={},
-        notes=notes,
+        notes=notes + doubts(data),
         environment=versions(used),
     )
     finished = [name for name in competing if name not in result.stopped]
@@ -110,12 +116,6 @@ def run_study(
             _keep(result, name, schedule.answers(name, kept)[0].model, source)
     result.seconds = time.perf_counter() - start
     return result
-
-
-def _summary(data: Dataset) -> DataSummary:
-    X = data.X
-    figures = X.mean(axis=0), X.std(axis=0, ddof=1), X.min(axis=0), X.max(axis=0)
-    return DataSummary(data.source, len(X), data.class_names, data.counts, data.feature_names, *figures)
 
 
 def _model_result(name: str, contender: Contender, schedule: Schedule) -> ModelResult:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from port.metrics import confusion_matrix
 from port.study import metrics, statistics
 from port.study.fitting import Answer
 from port.study.result import BASELINE, Comparison, Evaluation, Floats, PermutationTest, Score, Shuffled
@@ -66,7 +67,7 @@ class Scorer:
     def _score(self, answers: list[Answer], predicted: Rows) -> Score:
         hits = [answer.predicted == labels for answer, labels in zip(answers, self._held_out, strict=True)]
         accuracies = np.array([each[self._tested].mean() for each in hits])
-        confusion = metrics.confusion_matrix(self._pooled, predicted, len(self._classes))
+        confusion = confusion_matrix(self._pooled, predicted, len(self._classes))
         by_class, macro, weighted = metrics.rates(confusion)
         interval, error = self._uncertainty(accuracies)
         ranked, classes = self._ranked(answers), len(self._classes)

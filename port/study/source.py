@@ -33,6 +33,8 @@ def bundled_studies() -> dict[str, Path]:
 
 def open_source(given: Given, X: ArrayLike | None, y: ArrayLike | None, framing: Mapping[str, Any]) -> Source:
     from_python = X is not None or y is not None
+    if framing and (from_python or isinstance(given, Mapping)):
+        raise InputError("`framing` is for a data file that is given by its name.")
     if isinstance(given, Mapping) or (given is None and from_python):
         name, study, base = "study", _validated(given or {}, "study"), Path()
     else:
@@ -42,15 +44,8 @@ def open_source(given: Given, X: ArrayLike | None, y: ArrayLike | None, framing:
     if study.data is None:
         raise InputError(f'{name}: there is no data. Add data = {{ file = "exams.csv" }}, or {{ dataset = "iris" }}.')
     data = study.data.load(base)
-    return Source(
-        name, study, base, data, np.array(data.class_names) if _has_text_labels(study, data) else data.classes
-    )
-
-
-def _has_text_labels(study: Study, data: Dataset) -> bool:
-    """Classes that have numbers as well as names keep the numbers, as in the user's own code."""
-    given = study.data
-    return bool(data.label_names and given and given.file and given.positive is None and not given.classes)
+    words = data.made_from.text_labels and study.data.positive is None
+    return Source(name, study, base, data, np.array(data.class_names) if words else data.classes)
 
 
 def _read(given: str | Path, framing: Mapping[str, Any]) -> tuple[str, Study, Path]:

@@ -10,6 +10,7 @@ A = np.array([[1.0, 2, 3], [4, 5, 6]])
 B = np.array([[7.0, 8, 9]])
 X = np.vstack([A, B])
 Y = np.array([1.0, 1, 0])
+IDENTIFIED = "a,PatientId,b,c,y\n" + "".join(f"1,{3 * row},2,3,{row // 6}\n" for row in range(12))
 
 
 @pytest.fixture
@@ -89,6 +90,13 @@ def test_names(framed):
         ("a,a,y\n1,2,0\n", {"columns": ["a"]}, "2 columns are called 'a'"),
         ("1,cat\n2,dog\n", {"positive": "cats"}, "no class 'cats'. Did you mean 'cat'"),
         ("0,1,2\n" + "1.5,2,0\n3,4,1\n" * 5, {}, "seems to number the columns"),
+        ("400,410,kind\n" + "1.5,2,a\n3,4,b\n" * 5, {}, "only the first row has the label 'kind'"),
+        ("a,b,y\n" + "1.5,2,0\n3,4,1\n" * 5 + "22.5,30,5\n", {"label": "y"}, "last row .* seems to be a total"),
+        ("age,2019,2020,y\n1,2,3,0\n4,5,6,1\n", {}, "row 1, column 1.*If this row is a header"),
+        ("Label,a,b\n0,2,1\n1,3,0\n", {}, "--label 1 or --label end"),
+        ("34 178\t1\n41 165\t0\n", {}, "'34 178' in column 1 may be one number or several"),
+        (IDENTIFIED, {}, r"column 2 \(PatientId\) seems to identify the rows.*--columns 1,3:4,"),
+        ("1,cat\n2,dog\n", {"positive": 1}, "no class '1'. The classes are cat, dog"),
         ("1\n2\n", {}, "no features.*--label-file"),
     ],
 )
@@ -99,3 +107,15 @@ def test_a_framing_that_does_not_fit_says_why(framed, content, keys, message):
 
 def test_a_gap_in_an_unused_column_does_no_harm(framed):
     assert framed("1,NaN,0\n2,5,1\n", columns=[1]).X.tolist() == [[1], [2]]
+
+
+def test_a_doubtful_table_is_read_once_its_framing_is_stated(framed):
+    assert framed(IDENTIFIED, columns=["1:4"]).X[-1].tolist() == [1, 33, 2, 3]
+    assert framed(IDENTIFIED.replace("PatientId", "acid")).X[-1].tolist() == [1, 33, 2, 3]
+    assert framed("Label,a,b\n0,2,1\n1,3,0\n", label="end").y.tolist() == [1, 0]
+    assert framed("price\ty\n34 178\t1\n41 165\t0\n").X.tolist() == [[34178], [41165]]
+
+
+def test_spellings_of_one_word_are_one_class(framed):
+    dataset = framed("1,pass\n2,pass\n3,Pass.\n4,ｐａｓｓ\n5,fail\n")
+    assert (dataset.class_names, dataset.y.tolist()) == (["fail", "pass"], [1, 1, 1, 1, 0])

@@ -101,8 +101,19 @@ def test_a_table_is_matched_by_name_or_by_place(by_name, text, actual):
 
 
 @pytest.mark.parametrize(
-    ("text", "message"), [("a,c\n1,2\n", "no column 'b'"), ("kind,a,b\ncow,1,2\n", "'cow' is none of the model's")]
+    ("text", "message"),
+    [
+        ("a,c\n1,2\n", "no column 'b'"),
+        ("kind,a,b\ncow,1,2\n", "'cow' is none of the model's"),
+        ("kind,a,b\n1,1,2\n", "'1' is none of the model's"),
+    ],
 )
 def test_a_table_that_does_not_match(by_name, text, message):
     with pytest.raises(InputError, match=message):
         by_name[0](text)
+
+
+def test_classes_that_were_given_words_keep_them(tmp_path):
+    framing = Framing(file="cwaNN.mat", classes={"parCWAtv": "early", "parCWAtsv": "late"})
+    score, _ = trained(tmp_path, framing, bundled("fixtures"))
+    assert score({"parCWAtv": NEW[:2], "parCWAtsv": NEW[2:]}).actual.tolist() == [0, 0, 1]

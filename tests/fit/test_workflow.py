@@ -194,6 +194,11 @@ def test_a_dataset_made_by_hand_is_checked():
         fit(Dataset(np.array([[1.0], [np.nan]]), np.array([0.0, 1]), ["x"]))
 
 
+def test_a_few_measurements_are_not_classes():
+    with pytest.raises(InputError, match="looks like a measurement"):
+        fit(Dataset(np.eye(4), np.array([0.9, 1, 5.8, 9.3]), list("abcd")))
+
+
 def test_auc_is_scikit_learns_with_ties():
     random = np.random.default_rng(0)
     scores, positive = random.integers(0, 900, 3000).astype(float), random.random(3000) < 0.3

@@ -1,3 +1,7 @@
+import sys
+from types import ModuleType
+
+import cloudpickle
 import numpy as np
 import pytest
 import sklearn
@@ -103,3 +107,16 @@ def test_the_cache_keeps_within_its_size(study, cache_folder, monkeypatch):
 def test_no_cache_leaves_nothing(study, cache_folder):
     study({"knn": {}}, cache=False)
     assert not list(cache_folder.iterdir())
+
+
+def test_code_that_was_edited_after_its_import_is_not_cached(study, project, monkeypatch):
+    code = "class Same:\n    def fit(self, X, y): pass\n    def predict(self, X): return [{}] * len(X)\n"
+    with monkeypatch.context() as notebook:
+        old = ModuleType("same")
+        exec(code.format(0), vars(old))
+        notebook.setitem(sys.modules, "same", old)
+        (project / "same.py").write_text(code.format(1))
+        cloudpickle.register_pickle_by_value(old)
+        assert study({"same": "same:Same"})["kfold"]["same"].confusion_matrix[:, 0].sum() == 60
+        cloudpickle.unregister_pickle_by_value(old)
+    assert study({"same": "same:Same"})["kfold"]["same"].confusion_matrix[:, 1].sum() == 60

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 from sklearn import ensemble
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedKFold, cross_val_score
 from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
@@ -14,6 +15,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
+from port.errors import InputError
 from port.models.catalogue import CATALOGUE
 from port.models.selection import SelectionClassifier, WeightedVotingClassifier
 from port.study import run_study
@@ -121,3 +123,13 @@ def test_the_defaults_suit_a_very_small_table(tmp_path):
     assert "stacking" not in result.models
     assert "Left out stacking" in " ".join(result.notes)
     assert result.fitted["decision_tree"].predict([[1, 1]]).tolist() == ["b"]
+
+
+def test_boosting_a_scaled_member(study, data):
+    found = study({"adaboost": {"members": ["logistic"], "params": {"n_estimators": 3}}})["kfold"]["adaboost"]
+    boosted = ensemble.AdaBoostClassifier(LogisticRegression(max_iter=1000), n_estimators=3, random_state=7)
+    folds = StratifiedKFold(3, shuffle=True, random_state=7)
+    direct = cross_val_score(make_pipeline(StandardScaler(), boosted), *data, cv=folds)
+    assert found.split_accuracies.tolist() == direct.tolist()
+    with pytest.raises(InputError, match="KNeighborsClassifier takes none"):
+        study({"adaboost": {"members": ["knn"]}})

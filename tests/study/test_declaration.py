@@ -77,3 +77,9 @@ def test_too_few_rows_for_inner_folds(study):
 def test_a_misspelt_bundled_study():
     with pytest.raises(InputError, match="Did you mean 'breast_cancer'"):
         run_study("breast-cancer")
+
+
+@pytest.mark.parametrize(("option", "value"), [("framing", {"columns": [1]}), ("timeout", -1)])
+def test_an_option_that_cannot_be_followed_is_refused(study, option, value):
+    with pytest.raises(InputError, match=option):
+        study({"knn": {}}, **{option: value})

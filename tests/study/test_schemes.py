@@ -51,7 +51,7 @@ def test_holdout(study, either, stratify):
         assert found[name].roc_auc == pytest.approx(auc(y_test, model.predict_proba(X_test)))
         assert found[name].interval == pytest.approx(stats.binomtest(sum(hits[-1]), 18).proportion_ci(method="wilson"))
     assert runner_up(found).against_best.p_value == pytest.approx(mcnemar(*hits))
-    assert found.baseline.accuracy == DummyClassifier().fit(X_train, y_train).score(X_test, y_test)
+    assert found.baseline.accuracy == DummyClassifier().fit(X, y).score(X_test, y_test)
 
 
 def test_validation_rows_choose_the_best_and_are_not_trained_on(study, data):
@@ -158,3 +158,16 @@ def test_a_perfect_score_still_has_an_interval(study):
     apart = np.r_[0:15, 100:115].reshape(-1, 1), np.repeat([0, 1], 15)
     found = study({"tree": {}}, on=apart)["kfold"]["tree"]
     assert found.interval == pytest.approx(stats.binomtest(30, 30).proportion_ci(method="wilson"))
+
+
+@pytest.mark.parametrize("scheme", [{"leave_one_out": True}, {"kfold": {"folds": 5, "stratify": False}}])
+def test_noise_does_not_beat_the_baseline_where_classes_are_even(study, scheme):
+    noise = np.random.RandomState(1).randn(40, 3), np.arange(40) % 2
+    found = study({"naive_bayes": {}}, scheme, noise)[next(iter(scheme))]
+    assert found.baseline.accuracy == pytest.approx(0.5)
+    assert found.baseline.against_best.within_chance
+
+
+def test_a_feature_that_counts_the_rows_is_pointed_out(study):
+    result = study({"tree": {}}, on=(np.arange(30).reshape(-1, 1), np.repeat([0, 1], 15)))
+    assert "Only counts the rows: x1." in result.notes[0]

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from scipy import stats
 from sklearn import metrics as reference
 
+from port.metrics import confusion_matrix
 from port.study import metrics, statistics
 
 
@@ -41,7 +42,7 @@ def test_metrics_equal_scikit_learn(classes, more, seed):
     scores = random.randint(1, 4, (len(actual), classes)).astype(float)  # with many ties
     scores /= scores.sum(axis=1, keepdims=True)
     predicted = scores.argmax(axis=1)
-    confusion = metrics.confusion_matrix(actual, predicted, classes)
+    confusion = confusion_matrix(actual, predicted, classes)
     assert confusion.tolist() == reference.confusion_matrix(actual, predicted).tolist()
     by_class, macro, weighted = metrics.rates(confusion)
     for found, average in ((by_class, None), ([macro], "macro"), ([weighted], "weighted")):

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from port.check.result import CallResult, CaseResult, OutputResult, Path
 from port.features import add_intercept, polynomial_features
+from port.metrics import confusion_matrix
 from port.report.check.values import digits, is_labels, is_real, place
 from port.report.document import Badge, Block, Chart, Columns, Series, Style, Table, Text
 from port.report.figures import boundary_line, class_points, confusion_table
@@ -104,8 +105,7 @@ def _prediction_tables(predictions: OutputResult, labels: Floats | None) -> Iter
     for side, predicted in (("Octave", octave), ("Python", python)):
         classes, codes = np.unique(np.concatenate([labels, predicted]), return_inverse=True)
         if len(classes) <= _MAX_CLASSES:
-            counts = np.zeros((len(classes), len(classes)), dtype=int)
-            np.add.at(counts, tuple(codes.reshape(2, -1)), 1)
+            counts = confusion_matrix(codes[: len(labels)], codes[len(labels) :], len(classes))
             accuracy = f"Accuracy {percent(np.mean(labels == predicted))}."
             yield confusion_table(counts, [number(name) for name in classes], f"{side}'s confusion matrix", accuracy)
 
