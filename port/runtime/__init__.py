@@ -9,36 +9,41 @@ _EXPORTS = {
     "assigning": "assign delete part put store",
     "building": "cell_array colon concatenate horzcat isempty length numel ones size span vertcat zeros",
     "calls": """
-        count_given described display_answer ERRORS exist feval func2str GLOBALS load_variables narginchk str2func
-        unsupported Variables with_varargout
+        count_given described display_answer ERRORS exist feval func2str GLOBALS load_variables nargchk narginchk
+        str2func unsupported Variables with_varargout
     """,
+    "charts": "area bar errorbar fill hist pie quiver stairs stem text",
     "classes": "copy to_array",
-    "colours": "gray hsv",
+    "colours": "colour_map gray hsv",
     "containers": """
-        arrayfun cell cell2mat cell2struct cellfun fieldnames getfield isfield num2cell numfields rmfield setfield
-        struct struct2cell structfun
+        arrayfun cell cell2mat cell2struct cellfun fieldnames getfield isfield mat2cell num2cell numfields rmfield
+        setfield struct struct2cell structfun
     """,
     "conversion": "int2str mat2str num2str str2double str2num",
     "core": "class_of shape_of",
     "elementwise": """
-        abs acos angle asin asinh atan atan2 cast ceil complex_ conj cos cosh double eps erf erfc erfinv exp expm1
-        factorial fix floor gamma gammaln hypot imag int16 int32 int8 isfinite isinf isnan log log10 log1p log2
-        logical merge mod nchoosek real rem round sign sin single sinh sqrt tan tanh uint16 uint32 uint64 uint8 xor
+        abs acos angle asin asinh atan atan2 cast cbrt ceil complex_ conj cos cosh deg2rad double eps erf erfc
+        erfinv exp expm1 factorial fix floor gamma gammaln hypot imag int16 int32 int8 isfinite isinf isnan log
+        log10 log1p log2 logical merge mod nchoosek rad2deg real rem round sign sin single sinh sqrt tan tanh uint16
+        uint32 uint64 uint8 xor
     """,
     "errors": "caught NotCoveredError OctaveError",
     "figures": """
-        axis cla clf close daspect drawnow figure grid hold legend savefig set_ subplot title view xlabel
-        xlim ylabel ylim zlabel zlim
+        axis cla clf close daspect drawnow figure grid hold legend savefig set_ subplot title view xlabel xlim
+        ylabel ylim zlabel zlim
     """,
     "formatting": "sprintf",
     "generators": "rand randi randn randperm rng",
     "guards": """
-        as_cell as_column as_columns as_indices as_integer as_integers as_mask as_matrices as_matrix as_numeric as_real as_row
-        as_rows as_scalar as_scalars as_struct as_text AssumptionError expect_text
+        as_cell as_column as_columns as_indices as_integer as_integers as_mask as_matrices as_matrix as_numeric
+        as_real as_row as_rows as_scalar as_scalars as_struct as_text AssumptionError expect_text
     """,
     "indexing": "at content contents each_column end EVERY field fields index only",
     "layout": "set_format",
-    "linalg": "chol cond conv conv2 cross det eig filter_ inv norm pinv polyfit polyval rank roots svd trace vecnorm",
+    "linalg": """
+        chol cond conv conv2 cross det eig expm filter_ interp1 inv norm pinv polyfit polyval qr rank roots sqrtm
+        svd trace vecnorm
+    """,
     "messages": "assert_ error rethrow warning",
     "minimizing": "fminunc optimget optimset",
     "operators": """
@@ -48,28 +53,32 @@ _EXPORTS = {
     "ordering": "find intersect ismember issorted setdiff sort sortrows union unique",
     "patterns": "regexp regexpi regexprep",
     "plots": """
-        bar colorbar colormap contour contourf hist image imagesc imshow line loglog mesh plot plot3 scatter scatter3
-        semilogx semilogy stairs stem surf text
+        caxis colorbar colormap contour contourf image imagesc imshow line loglog mesh pcolor plot plot3 scatter
+        scatter3 semilogx semilogy surf
     """,
     "predicates": """
-        is_function_handle isa iscell iscellstr ischar iscolumn iscomplex isequal isfloat isinteger islogical ismatrix
-        isnumeric isreal isrow isscalar issparse issquare isstruct isvector ndims size_equal
+        is_function_handle isa iscell iscellstr ischar iscolumn iscomplex isequal isfloat isinteger islogical
+        ismatrix isnumeric isreal isrow isscalar issparse issquare isstruct isvector ndims size_equal
     """,
     "printing": "disp disp_text display",
-    "reductions": "all any cumprod cumsum diff dot largest max min nnz prod smallest sum sumsq",
+    "reductions": "all any cummax cummin cumprod cumsum diff dot largest max min nnz prod smallest sum sumsq",
     "rounding": "c_exp c_log c_power ordered_mean ordered_std ordered_sum product product_t t_product",
     "scanning": "sscanf",
     "session": "clock elapsed etime input_ pause tic timer toc",
     "shaping": """
-        cat circshift diag eye filled flip fliplr flipud full ind2sub kron linspace logspace meshgrid ndgrid nonzeros
-        permute repmat reshape rot90 sparse speye squeeze sub2ind tril triu vec
+        blkdiag cat circshift diag eye filled flip fliplr flipud full ind2sub kron linspace logspace meshgrid ndgrid
+        nonzeros permute repelem repmat reshape rot90 sparse speye squeeze sub2ind tril triu vec
     """,
-    "statistics": "accumarray corr cov histc mean median mode range_ std trapz var",
+    "statistics": """
+        accumarray center corr corrcoef cov histc mean meansq median mode prctile quantile range_ std trapz var
+        zscore
+    """,
     "storage": "csvread dlmread dlmwrite imread imwrite load save",
     "streams": "fclose feof fflush fgetl fgets fileread fopen fprintf fputs fread frewind fscanf fseek ftell fwrite",
     "strings": """
-        blanks cellstr char deblank fileparts fullfile isalnum isalpha isdigit islower ispunct isspace isupper lower
-        strcat strcmp strcmpi strfind strjoin strmatch strncmp strncmpi strrep strsplit strtok strtrim upper
+        blanks cellstr char deblank fileparts first_index fullfile isalnum isalpha isdigit islower ispunct isspace
+        isupper lower strcat strcmp strcmpi strfind strjoin strmatch strncmp strncmpi strrep strsplit strtok strtrim
+        upper
     """,
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names.split()}

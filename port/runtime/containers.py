@@ -24,6 +24,7 @@ from port.runtime.core import (
     text_of,
     tidy,
     whole,
+    wholes,
 )
 from port.runtime.errors import NotCoveredError, OctaveError
 from port.values import Value, is_cell
@@ -120,6 +121,17 @@ def num2cell(value: Value, dim: Value = None) -> Array:
     if whole(dim) == 1:
         return values.cell([tidy(column.reshape(-1, 1).copy()) for column in array.T])
     return column_cell([tidy(row.reshape(1, -1).copy()) for row in array])
+
+
+def mat2cell(value: Value, heights: Value, widths: Value = None) -> Array:
+    """A matrix cut into blocks of these heights and widths."""
+    array = matrix(value)
+    sizes = wholes(heights), [array.shape[1]] if widths is None else wholes(widths)
+    if tuple(map(sum, sizes)) != array.shape:
+        raise OctaveError("mat2cell: the sizes of the blocks must add up to those of the matrix")
+    rows, columns = (np.cumsum(lengths)[:-1] for lengths in sizes)
+    blocks = [tidy(block.copy()) for strip in np.hsplit(array, columns) for block in np.vsplit(strip, rows)]
+    return values.cell(blocks, (len(rows) + 1, len(columns) + 1))
 
 
 def cell2mat(items: Array) -> Value:

@@ -79,6 +79,7 @@ floor, ceil, fix = map(_by_parts, (np.floor, np.ceil, np.trunc))
 sqrt, log, log2, log10 = map(_complex_below, (np.sqrt, np.log, np.log2, np.log10))
 log1p = _complex_below(np.log1p, -1)
 asin, acos = map(_inverse_sine, (np.arcsin, np.arccos))
+cbrt, deg2rad, rad2deg = map(_mapped, (np.cbrt, np.deg2rad, np.rad2deg))
 erf, erfc, erfinv, gamma, gammaln = map(_special, ("erf", "erfc", "erfinv", "gamma", "gammaln"))
 _round = _by_parts(lambda x: np.trunc(x + np.copysign(_ALMOST_HALF, x, dtype=float)).astype(x.dtype, copy=False))
 

@@ -48,7 +48,8 @@ def layout_of(array: Array, *, is_range: bool = False) -> Layout:
     """The layout that suits all of a numeric or logical array."""
     if array.dtype.kind in "biu":
         width = len(str(max(abs(int(array.max())), abs(int(array.min()))))) + bool((array < 0).any())
-        return Layout(width, lambda number: f"{number:{width}d}")
+        # Octave splits an integer or logical matrix of zeros as if they took no room.
+        return Layout(width if array.any() else 0, lambda number: f"{number:{width}d}")
     width, conversion = _real_format(array, array[:, [0, -1]] if is_range else array)
     width += is_range and conversion != f".{width}g" and settings.style in ("", "e")
 

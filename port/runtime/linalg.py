@@ -1,5 +1,7 @@
 """Linear algebra and polynomials. The factorisations call the LAPACK routines that give Octave's signs and order."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from port.runtime.core import (
@@ -144,6 +146,32 @@ def chol(x: Value, triangle: Value = "upper") -> Value:
         return like(np.linalg.cholesky(_square("chol", x), upper=upper), x)
     except np.linalg.LinAlgError:
         raise OctaveError("chol: input matrix must be positive definite") from None
+
+
+def qr(x: Value, economy: Value = None, *, nargout: int = 1) -> Value:
+    if nargout != 2:
+        raise NotCoveredError("qr with other outputs than Q and R")
+    return tuple(np.linalg.qr(floats(x), "complete" if economy is None else "reduced"))
+
+
+def _of_matrix(name: str) -> Callable[[Value], Value]:
+    def function(x: Value) -> Value:
+        import scipy.linalg
+
+        return like(getattr(scipy.linalg, name)(_square(name, x)), x)
+
+    return function
+
+
+expm, sqrtm = map(_of_matrix, ("expm", "sqrtm"))
+
+
+def interp1(x: Value, y: Value, points: Value) -> Value:
+    """Linear interpolation in a vector. Outside it the result is NaN."""
+    if not is_vector(floats(y)):
+        raise NotCoveredError("interp1 of a matrix")
+    order = np.argsort(floats(x), axis=None)
+    return like(np.interp(floats(points), floats(x).flat[order], floats(y).flat[order], np.nan, np.nan), points)
 
 
 def cross(x: Value, y: Value) -> Array:

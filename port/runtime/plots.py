@@ -1,4 +1,7 @@
-"""The kinds of plot. Each takes Octave's arguments, with properties as pairs or as keywords in lower case."""
+"""Plots of lines, points, surfaces and images.
+
+Each takes Octave's arguments, with properties as pairs or as keywords in lower case.
+"""
 
 import re
 from collections.abc import Callable, Iterator
@@ -6,9 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from port.runtime.core import Array, floats, is_text, is_vector, matrix, outputs, scalar, text_of
-from port.runtime.errors import NotCoveredError
-from port.runtime.figures import drawing, fresh_axes, plain, pyplot, styled
+from port.runtime.core import Array, floats, is_text, is_vector, matrix, scalar, text_of
+from port.runtime.figures import drawing, fresh_axes, pyplot, styled
 from port.values import Value
 
 _COLOURS = "red|green|blue|black|yellow|magenta|cyan|white"
@@ -27,7 +29,7 @@ def _style(text: str) -> dict[str, Value]:
     return style
 
 
-def _series(args: tuple[Value, ...], most: int) -> Iterator[tuple[list[Array], dict[str, Value]]]:
+def series(args: tuple[Value, ...], most: int) -> Iterator[tuple[list[Array], dict[str, Value]]]:
     """Each group of up to `most` arrays, with the format and the properties that follow it."""
     rest = list(args)
     while rest:
@@ -43,13 +45,15 @@ def _series(args: tuple[Value, ...], most: int) -> Iterator[tuple[list[Array], d
 def _lines(solid: bool = False, **scales: str) -> Callable[..., int]:
     def draw(*args: Value, **named: Value) -> None:
         axes = fresh_axes(solid=solid)
-        for arrays, style in _series(args, 2 + solid):
+        for arrays, style in series(args, 2 + solid):
             arrays = [array.reshape(-1, 1) if is_vector(array) else array for array in arrays]
             if not all(array.size for array in arrays):
                 continue
             if len(arrays) == 1:
                 arrays.insert(0, matrix(np.arange(len(arrays[0])) + 1))
             length = len(min(arrays, key=np.size))
+            if length > 1 and any(length not in array.shape for array in arrays):
+                raise ValueError("the lengths of the vectors do not match")
             columns = np.broadcast_arrays(*(array if len(array) == length else array.T for array in arrays))
             for line in zip(*(array.T for array in columns), strict=True):
                 styled(axes.plot(*line)[0], (), style | named)
@@ -62,20 +66,10 @@ plot, plot3 = _lines(), _lines(solid=True)
 semilogx, semilogy, loglog = _lines(xscale="log"), _lines(yscale="log"), _lines(xscale="log", yscale="log")
 
 
-def stairs(*args: Value, **named: Value) -> int:
-    return plot(*args, drawstyle="steps-post", **named)
-
-
-@drawing
-def stem(*args: Value, **_: Value) -> None:
-    *x, y = (array.ravel() for array in next(_series(args, 2))[0])
-    fresh_axes().stem(*(x or [np.arange(len(y)) + 1]), y)
-
-
 @drawing
 def line(*args: Value, **named: Value) -> None:
     """`plot` that keeps what is there."""
-    for arrays, style in _series(args, 2):
+    for arrays, style in series(args, 2):
         for drawn in pyplot().plot(*(array.ravel() if is_vector(array) else array for array in arrays)):
             styled(drawn, (), style | named)
 
@@ -83,7 +77,7 @@ def line(*args: Value, **named: Value) -> None:
 def _points(solid: bool) -> Callable[..., int]:
     def draw(*args: Value, **named: Value) -> None:
         filled = [arg for arg in args if is_text(arg) and arg == "filled"]
-        arrays, style = next(_series(tuple(arg for arg in args if not (is_text(arg) and arg == "filled")), 4 + solid))
+        arrays, style = next(series(tuple(arg for arg in args if not (is_text(arg) and arg == "filled")), 4 + solid))
         places, (size, colour, *_) = arrays[: 2 + solid], [*arrays[2 + solid :], np.zeros(0), np.zeros(0)]
         colours = colour if colour.shape[1:] == (3,) else colour.ravel() if colour.size else style.get("color")
         dots = fresh_axes(solid=solid).scatter(
@@ -111,7 +105,7 @@ def _gridded(arrays: list[Array]) -> tuple[Array, ...]:
 
 def _contours(method: str) -> Callable[..., int]:
     def draw(*args: Value, **named: Value) -> None:
-        arrays, style = next(_series(args, 4))
+        arrays, style = next(series(args, 4))
         style = {name.lower(): value for name, value in style.items()} | named
         options: dict[str, Any] = {"colors": style.get("color", style.get("linecolor"))}
         if len(arrays) % 2 == 0:
@@ -128,12 +122,23 @@ contour, contourf = _contours("contour"), _contours("contourf")
 
 @drawing
 def surf(*args: Value, **_: Value) -> None:
-    pyplot().sci(fresh_axes(solid=True).plot_surface(*_gridded(next(_series(args, 4))[0]), cmap=_colour_map()))
+    pyplot().sci(fresh_axes(solid=True).plot_surface(*_gridded(next(series(args, 4))[0]), cmap=_colour_map()))
 
 
 @drawing
 def mesh(*args: Value, **_: Value) -> None:
-    fresh_axes(solid=True).plot_wireframe(*_gridded(next(_series(args, 4))[0]), linewidth=0.5)
+    fresh_axes(solid=True).plot_wireframe(*_gridded(next(series(args, 4))[0]), linewidth=0.5)
+
+
+@drawing
+def pcolor(*args: Value, **_: Value) -> None:
+    pyplot().sci(fresh_axes().pcolormesh(*_gridded(next(series(args, 3))[0]), cmap=_colour_map()))
+
+
+@drawing
+def caxis(limits: Value) -> None:
+    if not is_text(limits):
+        pyplot().clim(*floats(limits).flat)
 
 
 def _picture(args: tuple[Value, ...], limits: Value = (None, None), **options: Value) -> None:
@@ -191,43 +196,3 @@ def colorbar(*_: Value) -> None:
     axes = pyplot().gca()
     axes.figure.colorbar(pyplot().gci() or pyplot().cm.ScalarMappable(cmap=_colour_map()), ax=axes)
     pyplot().sca(axes)
-
-
-@drawing
-def text(*args: Value, **named: Value) -> None:
-    """Write texts at the points x, y."""
-    x, y, words, *pairs = args
-    places = np.broadcast(floats(x).ravel(), floats(y).ravel(), np.ravel(words if not is_text(words) else plain(words)))
-    for left, bottom, word in places:
-        styled(pyplot().text(left, bottom, word if is_text(words) else plain(word)), pairs, named)
-
-
-@drawing
-def bar(*args: Value, **named: Value) -> None:
-    """Bars of the given heights, side by side for each column of a matrix."""
-    arrays, style = next(_series(args, 3))
-    heights = arrays[len(arrays) > 1 and arrays[1].size >= arrays[0].size]
-    heights = heights.reshape(-1, 1) if is_vector(heights) else heights
-    x = np.arange(len(heights)) + 1 if np.shares_memory(heights, arrays[0]) else arrays[0].ravel()
-    width, axes = 0.8 * np.diff(x).min(initial=np.ptp(x) or 1) / heights.shape[1], fresh_axes()
-    for place, column in enumerate(heights.T):
-        for patch in axes.bar(x + (place - (heights.shape[1] - 1) / 2) * width, column, width):
-            styled(patch, (), style | named)
-
-
-def hist(values: Value, bins: Value = 10, *rest: Value, nargout: int = 1) -> Value:
-    """The counts in `bins` equal bins, or in bins around those centres, and the centres. With `nargout=0` it draws."""
-    data = floats(values)
-    if nargout and (rest or not is_vector(data)):
-        raise NotCoveredError("hist of a matrix, or with a norm,")
-    data, centres = data[~np.isnan(data)], floats(bins).ravel()
-    if centres.size == 1:
-        count, low, high = int(centres[0]), data.min(), data.max()
-        if low == high:
-            centres = low + np.arange(count) - (count - 1) // 2
-        else:
-            centres = (np.arange(count) + 0.5) / count * (high - low) + low
-    counts = np.bincount(np.searchsorted((centres[:-1] + centres[1:]) / 2, data), minlength=centres.size)
-    if not nargout:
-        return bar(centres, counts)
-    return outputs(nargout, counts.reshape(1, -1).astype(float), centres.reshape(1, -1))

@@ -61,6 +61,14 @@ def cumprod(x: Value, dim: Value = None) -> Value:
     return like(np.cumprod(*along(floats(x), dim)), x)
 
 
+def cummax(x: Value, dim: Value = None) -> Value:
+    return like(np.fmax.accumulate(*along(numbers(x), dim)), x)
+
+
+def cummin(x: Value, dim: Value = None) -> Value:
+    return like(np.fmin.accumulate(*along(numbers(x), dim)), x)
+
+
 def diff(x: Value, order: Value = None, dim: Value = None) -> Value:
     result = numbers(x)
     for _ in range(1 if is_empty(order) else whole(order)):

@@ -160,6 +160,22 @@ def kron(*factors: Value) -> Value:
     return reduce(lambda a, b: paired(np.kron, a, b), factors)
 
 
+def repelem(x: Value, *counts: Value) -> Value:
+    """Each element repeated: in a vector by one argument, and otherwise by one for each dimension."""
+    array = matrix(x)
+    if len(counts) == 1 and not is_vector(array):
+        raise OctaveError("repelem: give a count for each dimension of a matrix")
+    for axis, count in enumerate(counts, int(len(counts) == 1 and len(array) == 1)):
+        array = np.repeat(along(array, axis + 1)[0], wholes(count), axis)
+    return like(array, x)
+
+
+def blkdiag(*blocks: Value) -> Value:
+    from scipy.linalg import block_diag
+
+    return like(block_diag(*map(numbers, blocks)), *blocks)
+
+
 def _from_zero(positions: Value) -> Array:
     array = floats(positions)
     if (array % 1).any() or (array < 1).any():

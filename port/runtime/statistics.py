@@ -111,6 +111,36 @@ def corr(x: Value, y: Value = None) -> Value:
     return tidy(a.T @ b / np.outer(np.linalg.norm(a, axis=0), np.linalg.norm(b, axis=0)))
 
 
+def corrcoef(x: Value, y: Value = None) -> Value:
+    """The matrix of correlations between the columns of `x`, or between `x` and `y`."""
+    return corr(x if y is None else np.column_stack([floats(part).ravel(order="F") for part in (x, y)]))
+
+
+def center(x: Value, dim: Value = None) -> Value:
+    return like(floats(x) - matrix(mean(x, dim)), x)
+
+
+def zscore(x: Value, weight: Value = None, dim: Value = None, *, nargout: int = 1) -> Value:
+    """The standard scores, the mean and the standard deviation. A constant column gives zeros."""
+    middle, spread = mean(x, dim), std(x, weight, dim)
+    return outputs(nargout, like(matrix(center(x, dim)) / np.where(spread == 0, 1, spread), x), middle, spread)
+
+
+def meansq(x: Value, dim: Value = None) -> Value:
+    return mean(like(np.abs(floats(x)) ** 2, x), dim)
+
+
+def quantile(x: Value, shares: Value, dim: Value = None) -> Value:
+    """Quantiles with the k-th value at (k − 0.5) / n, which NumPy calls "hazen". NaN is passed over."""
+    array, axis = along(floats(x), dim)
+    found = np.nanquantile(array, floats(shares).ravel(), axis=axis, method="hazen")
+    return tidy(np.moveaxis(found, 0, axis))
+
+
+def prctile(x: Value, percentages: Value, dim: Value = None) -> Value:
+    return quantile(x, floats(percentages) / 100, dim)
+
+
 def histc(x: Value, edges: Value, dim: Value = None, *, nargout: int = 1) -> Value:
     """How many values lie from each edge up to the next, or on the last edge; and the bin of each."""
     array, axis = along(floats(x), dim)

@@ -149,6 +149,11 @@ def strfind(text: Value, pattern: Value) -> Value:
     return np.array([starts]) + 1.0 if starts else np.zeros((0, 0))
 
 
+def first_index(text: Value, pattern: Value) -> int:
+    """Octave's `index`: where `pattern` first starts, or 0."""
+    return text_of(text).find(text_of(pattern)) + 1
+
+
 def strmatch(prefix: Value, texts: Value, *options: Value) -> Array:
     """The positions, as a column, of the texts that start with `prefix`, or with "exact" that equal it."""
     wanted = text_of(items_of(prefix)[0]).rstrip(" \0")

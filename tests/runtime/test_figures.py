@@ -71,7 +71,9 @@ def test_every_kind_of_plot_can_be_drawn(plt):
     Z = x @ x.T
     calls = [
         *((draw, Z) for draw in (rt.surf, rt.mesh, rt.contour, rt.contourf, rt.image, rt.imshow, rt.bar)),
-        *((draw, x, x) for draw in (rt.semilogx, rt.semilogy, rt.loglog, rt.stem, rt.stairs, rt.line, rt.bar, rt.scatter)),
+        *((draw, x, x) for draw in (rt.semilogx, rt.semilogy, rt.loglog, rt.stem, rt.stairs, rt.line)),
+        *((draw, x, x) for draw in (rt.bar, rt.scatter, rt.area, rt.errorbar)),
+        (rt.fill, x, x**2, "r"), (rt.quiver, x, x, x, x), (rt.pie, x), (rt.pcolor, Z),
         (rt.plot3, x, x, x), (rt.scatter3, x, x, x, 10, rt.hsv(3)), (rt.scatter, x, x, 5, "r", "filled"),
         (rt.imagesc, Z, [0, 9]), (rt.imagesc, np.dstack([Z, Z, Z])),
     ]  # fmt: skip
@@ -80,7 +82,8 @@ def test_every_kind_of_plot_can_be_drawn(plt):
         assert plt.gca().has_data(), draw
         rt.axis([0.5, 5, 0.5, 5], "square")
         rt.view(30, 20)
-    rt.colormap(rt.gray())
+    rt.colormap(rt.colour_map("jet"))
+    rt.caxis([0, 1])
     rt.colorbar()
     rt.text(1, 1, "here")
     rt.daspect([1, 1, 1])

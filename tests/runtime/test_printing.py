@@ -24,9 +24,8 @@ def batch(strategy):
 
 def in_octave(octave, code, items):
     """What `code` prints for each item, which it finds in `x`."""
-    found = octave.eval(
-        f"for k = 1:numel(items), x = items{{k}}; out{{k}} = evalc('{code}'); end, format", {"items": cell(items)}
-    )
+    script = f"for k = 1:numel(items), x = items{{k}}; out{{k}} = evalc('{code}'); end, format"
+    found = octave.eval(script, {"items": cell(items)})
     return list(found.variables["out"].flat)
 
 
@@ -34,10 +33,14 @@ def in_octave(octave, code, items):
 def conversions(draw):
     letter = draw(st.sampled_from("ddiuxXofffeEgGssc"))
     flags = draw(st.sampled_from(["", "", "-", "+", "0", " ", "-+"]))
-    return f"%{flags}{draw(st.sampled_from(['', '', '3', '12']))}{draw(st.sampled_from(['', '', '.0', '.2', '.10']))}{letter}"
+    width = draw(st.sampled_from(["", "", "3", "12"]))
+    precision = draw(st.sampled_from(["", "", ".0", ".2", ".10"]))
+    return f"%{flags}{width}{precision}{letter}"
 
 
-TEMPLATES = st.lists(conversions() | st.sampled_from([" ", ", ", "%%", r"\n", "x="]), max_size=5).map("".join)
+TEMPLATES = st.lists(conversions() | st.sampled_from([" ", ", ", "%%", r"\n", "x="]), min_size=1, max_size=5).map(
+    "".join
+)
 # Octave prints bytes, so a number that stands for a character stays within ASCII.
 PRINTABLE = NUMBERS.filter(lambda n: not n.is_integer() or 31 < n < 127)
 

@@ -95,7 +95,7 @@ def _part(call: Call) -> Py | None:
     return x and call.helper(_by_helper(x.kind).but(real=call.name != "conj"))
 
 
-@builtin("angle asin acos erf erfc erfinv gamma gammaln factorial", helper=True, fresh=True)
+@builtin("angle cbrt deg2rad rad2deg asin acos erf erfc erfinv gamma gammaln factorial", helper=True, fresh=True)
 def _real_valued(call: Call) -> Py | None:
     x = _argument(call)
     return call.helper(_by_helper(x.kind)) if x and x.kind.real else None

@@ -76,5 +76,5 @@ def _polyval(call: Call) -> Py | None:
 
 helpers("rank", COUNT, fresh=True)
 helpers("inverse", helper="inv", fresh=True)
-helpers("vecnorm polyfit roots", fresh=True)
+helpers("vecnorm qr expm sqrtm interp1 polyfit roots", fresh=True)
 helpers("filter", helper="filter_", fresh=True)

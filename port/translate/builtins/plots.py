@@ -36,7 +36,8 @@ def _drawn(call: Call, name: str | None = None) -> Py:
 
 @builtin(
     "plot plot3 semilogx semilogy loglog line scatter scatter3 contour contourf surf mesh imagesc image imshow bar "
-    "stem stairs text figure grid zlabel hold subplot close clf cla colorbar view daspect drawnow",
+    "stem stairs area errorbar fill quiver pie pcolor text "
+    "figure grid zlabel hold subplot close clf cla colorbar view daspect drawnow",
     helper=True,
     fresh=True,
 )
@@ -60,7 +61,7 @@ def _label(call: Call) -> Py:
     return _drawn(call)
 
 
-@builtin("axis xlim ylim zlim colormap", arity=0, fresh=True)
+@builtin("axis xlim ylim zlim caxis colormap", arity=0, fresh=True)
 def _setting(call: Call) -> Py | None:
     """Asking for the limits or the colours would make the numbers depend on the picture, so that is refused."""
     return None if call.nargout else _drawn(call) if call.args else NO_CODE
@@ -71,12 +72,29 @@ def _set(call: Call) -> Py:
     return _drawn(call, "set_")
 
 
+@builtin("xticks yticks xticklabels yticklabels", fresh=True)
+def _ticks(call: Call) -> Py | None:
+    if call.nargout or len(call.args) != 1:
+        return None
+    return apply("rt.set_", "1", f"{call.name}={_as_list(call.args[0].code)}", kind=NOTHING)
+
+
+@builtin("patch surfc meshc", fresh=True)
+def _drawn_alike(call: Call) -> Py:
+    return _drawn(call, "fill" if call.name == "patch" else call.name[:-1])
+
+
+@builtin("jet hot cool bone copper viridis", arity=0, fresh=True)
+def _colour_map(call: Call) -> Py:
+    return with_args(call, literal(call.name), *call.args).helper(MATRIX.but(cols=3, low=0), name="colour_map")
+
+
 @builtin("gca gcf", arity=0, fresh=True)
 def _current(call: Call) -> Py:
     return literal(1) if call.nargout else NO_CODE
 
 
-@builtin("shading box rotate3d caxis shg", arity=0)
+@builtin("shading box rotate3d shg", arity=0)
 def _looks_only(call: Call) -> Py | None:
     return None if call.nargout else NO_CODE
 

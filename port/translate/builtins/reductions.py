@@ -196,5 +196,5 @@ def _dot(call: Call) -> Py | None:
 
 
 helpers("nnz", COUNT, fresh=True)
-helpers("mode corr histc accumarray trapz", fresh=True)
+helpers("mode corr corrcoef center zscore meansq quantile prctile cummax cummin histc accumarray trapz", fresh=True)
 helpers("range", helper="range_", fresh=True)

@@ -142,5 +142,5 @@ def _positions(call: Call) -> Py | None:
 
 
 helpers("permute cat", ANY)
-helpers("sparse speye", fresh=True)
+helpers("sparse speye repelem blkdiag", fresh=True)
 helpers("ndims", COUNT.but(low=2), fresh=True)

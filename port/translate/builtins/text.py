@@ -150,6 +150,7 @@ def _character_test(call: Call) -> Py | None:
 
 
 helpers("mat2str strjoin blanks fullfile", TEXT, fresh=True)
+helpers("index", COUNT, helper="first_index", fresh=True)
 helpers("fileparts", TEXT, TEXT, TEXT, fresh=True)
 helpers("strsplit", CELL.but(rows=1, members=(("", TEXT),)), fresh=True)
 helpers("strmatch", MATRIX.but(low=1), fresh=True)

@@ -26,6 +26,7 @@ from port.values import is_numeric, map_children
 CASES = Path(__file__).parent / "cases"
 TOPICS = sorted(path.stem for path in CASES.glob("*.txt"))
 INPUTS = dict(line.split(" = ", 1) for line in (CASES / "inputs.m").read_text().splitlines() if " = " in line)
+MASKS = ("t", "m", "M")
 MODES = ("literal", "recorded", "unknown")
 # What machine-learning coursework calls, as far as 99% of its files.
 COURSEWORK = (CASES / "coursework.m").read_text().replace("%", "").split()
@@ -52,10 +53,15 @@ class Case:
     def results(self):
         return "{" + ", ".join(name for name in "abcd" if name in self.words) + "}"
 
+    def parameters(self, mode):
+        """The guard of a recorded logical parameter makes it a double, so there masks are written out instead."""
+        written = {"literal": INPUTS, "recorded": MASKS, "unknown": ()}[mode]
+        return [name for name in self.inputs if name not in written]
+
     def source(self, name, mode):
-        given = "".join(f"{name} = {INPUTS[name]}\n" for name in self.inputs) if mode == "literal" else ""
-        parameters = "" if mode == "literal" else ", ".join(self.inputs)
-        return f"function out = {name}({parameters})\n{given}{self.code}\nout = {self.results};\nend\n"
+        parameters = self.parameters(mode)
+        given = "".join(f"{name} = {INPUTS[name]}\n" for name in self.inputs if name not in parameters)
+        return f"function out = {name}({', '.join(parameters)})\n{given}{self.code}\nout = {self.results};\nend\n"
 
 
 def cases_of(topic):
@@ -153,10 +159,7 @@ def run(module, args):
         rt.set_format()
 
 
-def fault(case, module, inputs, answer):
-    args = (
-        [usual(inputs[name]) for name in case.inputs] if "()" not in module.text.split("def ")[1].split("\n")[0] else []
-    )
+def fault(case, module, args, answer):
     before = rt.copy(rt.cell_array(args))
     ours, printed, error = run(module, args)
     theirs, shown, message = answer
@@ -180,13 +183,14 @@ def test_translations_give_what_octave_gives(topic, octave, tmp_path, monkeypatc
     runs = {
         f"{mode}_{place}": (case, mode, answer)
         for place, (case, answer) in enumerate(zip(cases, answers, strict=True))
-        for mode in (MODES if case.inputs else MODES[:1])
+        for mode in MODES
+        if mode == "literal" or case.parameters(mode)
     }
     modules = translate(
         tmp_path,
         {f"{name}.m": case.source(name, mode) for name, (case, mode, _) in runs.items()},
         {
-            f"{name}.m": Observed([Sample([inputs[given] for given in case.inputs])])
+            f"{name}.m": Observed([Sample([inputs[given] for given in case.parameters(mode)])])
             for name, (case, mode, _) in runs.items()
             if mode == "recorded"
         },
@@ -197,7 +201,8 @@ def test_translations_give_what_octave_gives(topic, octave, tmp_path, monkeypatc
     faults = {}
     with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore", category=RuntimeWarning):
         for name, (case, mode, answer) in runs.items():
-            if found := fault(case, modules[f"{name}.m"], inputs, answer):
+            args = [usual(inputs[given]) for given in case.parameters(mode)]
+            if found := fault(case, modules[f"{name}.m"], args, answer):
                 faults.setdefault(f"{case.line}  ->  {found.replace(chr(10), '')}", []).append(mode)
         faults |= dict.fromkeys(broken_promises(promises, inputs), ())
     if faults:
@@ -237,3 +242,9 @@ def test_every_built_in_of_coursework_has_an_entry():
 
 def test_every_helper_that_the_table_names_exists():
     assert all(callable(getattr(rt, entry.helper)) for entry in BUILTINS.values() if entry.helper)
+
+
+def test_the_manual_lists_every_entry_of_the_tables():
+    listed = re.findall(r"\w+", (Path(__file__).parents[3] / "docs" / "runtime.md").read_text(encoding="utf-8"))
+    ours = [name for name, entry in BUILTINS.items() if not entry.rule or ".builtins." in entry.rule.__module__]
+    assert sorted(set(ours) - set(listed)) == []
