@@ -14,10 +14,12 @@ from port.runtime.errors import OctaveError
 from port.runtime.guards import AssumptionError
 from port.runtime.indexing import (
     EVERY,
+    REAL_SCALARS,
     Places,
     check_bounds,
     content,
     crossed,
+    existing,
     field,
     folded,
     how_many,
@@ -109,17 +111,31 @@ def _assign_block(array: Array, wheres: list[Places], new: Array) -> Array:
     return array.reshape(original, order="F") if is_folded else array
 
 
+def _lengthened(vector: Array) -> Array:
+    """One element longer. It lives in a buffer with room to spare, so that growing in a loop takes linear time."""
+    buffer, size = vector.base, vector.size + 1
+    if type(buffer) is not bytearray or len(buffer) < size * vector.itemsize:
+        buffer = bytearray(vector.tobytes() * 2)
+    return np.ndarray((1, size) if len(vector) == 1 else (size, 1), float, buffer)
+
+
 def assign(target: Value, *subscripts: Value, value: Value) -> Any:
     """`target(subscripts...) = value`."""
-    if type(target) is np.ndarray and isinstance(value, float | int) and target.dtype == float:
-        # One number into a place that exists, which is what loops mostly do.
-        match subscripts:
-            case [int(i)] if 0 < i <= target.size and target.flags.writeable:
-                target.T.flat[i - 1] = value
-                return target
-            case [int(i), int(j)] if target.ndim == 2 and 0 < i <= len(target) and 0 < j <= target.shape[1]:
-                target[i - 1, j - 1] = value
-                return target
+    # One number into a place that exists or onto the end of a vector, which is what loops mostly do.
+    if type(target) is np.ndarray and type(value) in REAL_SCALARS and target.dtype == float:
+        if (
+            len(subscripts) == 1
+            and type(subscripts[0]) is int
+            and subscripts[0] == target.size + 1 > 1
+            and target.ndim == 2
+            and 1 in target.shape
+        ):
+            longer = _lengthened(target)
+            longer[-1, -1] = value
+            return longer
+        if (place := existing(target, subscripts)) and target.flags.writeable:
+            target[place] = value
+            return target
     array, new = _same_class(target, value)
     wheres = [places(subscript) for subscript in subscripts]
     changed = _assign_linear(array, wheres[0], new) if len(wheres) == 1 else _assign_block(array, wheres, new)
@@ -128,8 +144,6 @@ def assign(target: Value, *subscripts: Value, value: Value) -> Any:
 
 def put(column: Array, subscript: Value, value: Value) -> Any:
     """`column(subscript) = value`, in code that relies on the result being a column."""
-    if isinstance(subscript, float) and subscript.is_integer():
-        subscript = int(subscript)
     result = assign(column, subscript, value=value)
     if result.shape[1] != 1:
         raise AssumptionError("This code was translated for a column, but Octave would grow one this short into a row.")
@@ -191,6 +205,16 @@ def store(target: Value, *path: Step, value: Value) -> Any:
     So `layers{2}.w(1, :) = 0` is `layers = store(layers, [2], "w", (1, ":"), value=0)`.
     """
     step, rest = path[0], path[1:]
+    if (
+        rest
+        and isinstance(step, tuple)
+        and is_struct_array(target)
+        and isinstance(name := rest[0], str)
+        and name in target.dtype.names
+        and (place := existing(target, step))
+    ):
+        target[name][place] = store({name: target[name][place]}, *rest, value=value)[name]
+        return target
     if rest:
         inner = part(target, step)
         # Unlike a variable, a member that is [] takes the class of what is put into it.
@@ -201,6 +225,9 @@ def store(target: Value, *path: Step, value: Value) -> Any:
     if isinstance(step, list):
         if not is_cell(target) and not _is_blank(target):
             raise OctaveError(f"a {class_of(target)} cannot be indexed with {{")
+        if is_cell(target) and (place := existing(target, step)):
+            target[place] = value
+            return target
         return assign(target if is_cell(target) else None, *step, value=cell([value]))
     if _is_blank(target):
         return {step: value}

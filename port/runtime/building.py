@@ -10,7 +10,7 @@ from port.runtime.classes import as_cells, convert, settle, to_array, with_field
 from port.runtime.core import DTYPES, Array, class_of, dimensions, numbers, shape_of, shown_shape
 from port.runtime.errors import OctaveError
 from port.runtime.guards import as_integer
-from port.runtime.indexing import folded
+from port.runtime.indexing import REAL_SCALARS, folded
 from port.values import Value, cell, is_cell, is_struct_array
 
 
@@ -86,10 +86,30 @@ def _common(values: tuple[Value, ...]) -> list[Array]:
     return [convert(array, ranked[0] if ranked else np.dtype(floating)) for array in arrays]
 
 
+def _doubles(values: tuple[Value, ...], across: int) -> list[Any]:
+    """The first of the values, for as long as they are real doubles that NumPy can join as they are."""
+    parts: list[Any] = []
+    width = None
+    for value in values:
+        if type(value) in REAL_SCALARS:
+            value, size = [[value]], 1
+        elif type(value) is np.ndarray and value.dtype == float and value.ndim == 2:
+            size = value.shape[across]
+        else:
+            break
+        if width not in (None, size) or not size:
+            break
+        width = size
+        parts.append(value)
+    return parts
+
+
 def concatenate(axis: int, values: tuple[Value, ...]) -> Any:
     """Join values along a 0-based axis. Empty parts that do not fit are left out, as in Octave."""
     if not values:
         return np.zeros((0, 0))
+    if axis < 2 and len(parts := _doubles(values, 1 - axis)) == len(values):
+        return np.concatenate(parts, axis, dtype=float)
     if len(values) == 1 and callable(values[0]):
         return values[0]
     arrays = _common(values)
@@ -117,8 +137,6 @@ def horzcat(*values: Value) -> Any:
     """`[a, b, ...]`."""
     if values and all(type(value) is str for value in values):
         return "".join(values)
-    if all(type(value) is np.ndarray and value.dtype == float and value.shape[:-1] == (1,) for value in values):
-        return np.concatenate(values, axis=1) if values else np.zeros((0, 0))
     return concatenate(1, values)
 
 

@@ -35,7 +35,7 @@ def convert(array: Array, dtype: np.dtype[Any]) -> Array:
         return array
     values = numbers(array)
     if dtype.kind == "U":
-        return characters(saturate(values, np.uint16))
+        return characters(saturate(np.nan_to_num(values, posinf=0), np.uint16))
     if dtype.kind in "iu":
         return saturate(values, dtype)
     return truths(values) if dtype.kind == "b" else values.astype(dtype)

@@ -1,6 +1,7 @@
 """Reading parts of values with Octave's subscripts: 1-based numbers, ranges, masks and ":"."""
 
 import math
+from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -15,6 +16,7 @@ from port.values import Value, is_cell, is_struct_array
 Places: TypeAlias = slice | Array
 
 EVERY = slice(None)
+REAL_SCALARS = (int, float, np.float64)
 
 
 def _bad_index(value: Value) -> OctaveError:
@@ -117,8 +119,25 @@ def _select(array: Array, subscripts: tuple[Value, ...]) -> Array:
     return array[crossed(wheres, array.shape)]
 
 
+def existing(array: Array, subscripts: Sequence[Value]) -> tuple[int, ...] | None:
+    """The 0-based place of the element that these numbers name. None for anything else, which takes the slow way."""
+    shape, place = array.shape, []
+    if linear := len(subscripts) == 1 and len(shape) == 2:
+        shape = (array.size,)
+    if len(subscripts) != len(shape):
+        return None
+    for number, size in zip(subscripts, shape, strict=True):
+        if type(number) not in REAL_SCALARS or not 1 <= number <= size or number % 1:
+            return None
+        place.append(int(number) - 1)
+    return divmod(place[0], len(array))[::-1] if linear else tuple(place)
+
+
 def index(value: Value, *subscripts: Value) -> Any:
     """`value(subscripts...)`. Numbers give one number, and any other subscript gives an array. A handle is called."""
+    if type(value) is np.ndarray and value.dtype.kind in "fbV" and (place := existing(value, subscripts)):
+        names = value.dtype.names
+        return value[place] if names is None else dict(zip(names, value[place].item(), strict=True))
     if callable(value):
         return feval(value, *(to_array(np.array([s])) if isinstance(s, range) else s for s in subscripts))
     if type(value) is str and len(subscripts) == 1 and type(subscripts[0]) in (int, range):
@@ -140,8 +159,8 @@ def contents(value: Value, *subscripts: Value) -> list[Any]:
 
 def content(value: Value, *subscripts: Value) -> Any:
     """`value{subscripts...}`, where that is one value."""
-    if len(subscripts) == 1 and type(subscripts[0]) is int and is_cell(value) and 0 < subscripts[0] <= value.size:
-        return value.T.flat[subscripts[0] - 1]
+    if is_cell(value) and (place := existing(value, subscripts)):
+        return value[place]
     return only(contents(value, *subscripts))
 
 
@@ -156,7 +175,7 @@ def fields(value: Value, name: str) -> list[Any]:
 
 def field(value: Value, name: str) -> Any:
     """`value.name`, where that is one value."""
-    return only(fields(value, name))
+    return value[name] if type(value) is dict and name in value else only(fields(value, name))
 
 
 def only(values: list[Value]) -> Any:

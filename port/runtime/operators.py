@@ -15,16 +15,15 @@ from port.runtime.calls import feval
 from port.runtime.classes import saturate, settle, to_array, truths
 from port.runtime.core import Array, aligned, numbers, shown_shape, trim
 from port.runtime.errors import OctaveError
-from port.runtime.indexing import folded
+from port.runtime.indexing import REAL_SCALARS, folded
 from port.values import Value, is_cell
 
-_REAL_SCALARS = (int, float, np.float64)
 Operator = Callable[..., Any]
 
 
 def _is_plain(value: Value) -> bool:
     """True if NumPy's arithmetic on this value is Octave's."""
-    return type(value) in _REAL_SCALARS or (type(value) is np.ndarray and value.ndim == 2 and value.dtype == float)
+    return type(value) in REAL_SCALARS or (type(value) is np.ndarray and value.ndim == 2 and value.dtype == float)
 
 
 def _nonconformant(a: Array, b: Array) -> OctaveError:
@@ -78,7 +77,14 @@ plus = _elementwise(operator.add)
 minus = _elementwise(operator.sub)
 times = _elementwise(operator.mul)
 rdivide = _elementwise(np.divide)
-power = _elementwise(_power, plain=False)
+_any_power = _elementwise(_power, plain=False)
+
+
+def power(a: Value, b: Value) -> Any:
+    """`a .^ b`, which is complex for a negative number to a fraction."""
+    if type(b) in REAL_SCALARS and _is_plain(a) and (b % 1 == 0 or (type(a) in REAL_SCALARS and a >= 0)):
+        return (a if type(a) is np.ndarray else np.float64(a)) ** b
+    return _any_power(a, b)
 
 
 def ldivide(a: Value, b: Value) -> Any:
@@ -95,7 +101,7 @@ def uplus(value: Value) -> Any:
 
 def _comparison(function: Operator) -> Operator:
     def compare(a: Value, b: Value) -> Any:
-        if (type(a) in _REAL_SCALARS and type(b) in _REAL_SCALARS) or (
+        if (type(a) in REAL_SCALARS and type(b) in REAL_SCALARS) or (
             type(a) is str and type(b) is str and len(a) == len(b) == 1
         ):
             return function(a, b)
@@ -168,7 +174,7 @@ def mtimes(a: Value, b: Value, *more: Value) -> Any:
     """`a * b`: a matrix product, unless one side has a single element."""
     if more:
         return reduce(mtimes, more, mtimes(a, b))
-    if type(a) in _REAL_SCALARS or type(b) in _REAL_SCALARS:
+    if type(a) in REAL_SCALARS or type(b) in REAL_SCALARS:
         return times(a, b)
     x, y = numbers(a), numbers(b)
     if x.size == 1 or y.size == 1:
@@ -205,13 +211,15 @@ def mldivide(a: Value, b: Value) -> Any:
 
 def mrdivide(a: Value, b: Value) -> Any:
     """`a / b`."""
-    if type(b) in _REAL_SCALARS or numbers(b).size == 1:
+    if type(b) in REAL_SCALARS or numbers(b).size == 1:
         return rdivide(a, b)
     return ctranspose(mldivide(ctranspose(b), ctranspose(a)))
 
 
 def mpower(a: Value, b: Value) -> Any:
     """`a ^ b`."""
+    if type(a) in REAL_SCALARS and type(b) in REAL_SCALARS:
+        return power(a, b)
     x, y = numbers(a), numbers(b)
     if x.size == 1 and y.size == 1:
         return power(a, b)

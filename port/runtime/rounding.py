@@ -28,10 +28,10 @@ def _multiply(a: Value, b: Value, flip_a: bool, flip_b: bool) -> Any:
         return upper + np.triu(upper, 1).T
     if len(left) == 1 and right.shape[1] == 1:
         return np.full((1, 1), blas.ddot(a.ravel(), b.ravel()))
-    if right.shape[1] == 1 and not flip_b:
+    if right.shape[1] == 1:
         return blas.dgemv(1.0, a, b.ravel(), trans=flip_a).reshape(-1, 1)
-    if len(left) == 1 and not flip_a and not flip_b:
-        return blas.dgemv(1.0, b, a.ravel(), trans=True).reshape(1, -1)
+    if len(left) == 1:
+        return blas.dgemv(1.0, b, a.ravel(), trans=not flip_b).reshape(1, -1)
     return blas.dgemm(1.0, a, b, trans_a=flip_a, trans_b=flip_b)
 
 

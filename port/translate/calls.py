@@ -56,12 +56,15 @@ def _call_function(scope: Scope, signature: Signature, args: Sequence[Py], nargo
     missing = [] if any(arg.spread for arg in args) else ["None"] * (signature.required - len(args))
     wanted = "nargout" if nargout == EVERY else str(nargout)
     counted = [f"nargout={wanted}"] if signature.counts_outputs and nargout != len(kinds) else []
-    result = apply(signature.code, *args, *missing, *counted, kind=kinds[0] if kinds else NOTHING)
-    if len(kinds) > 1:
-        result = result.but(outputs=tuple(kinds))
-        if nargout == 1:
-            result = Py(f"{result}[0]", kinds[0])
+    result = _outputs(apply(signature.code, *args, *missing, *counted), kinds, nargout)
     return result.but(shares=frozenset() if signature.fresh else _shared(args))
+
+
+def _outputs(result: Py, kinds: Sequence[Kind], nargout: int) -> Py:
+    """A translated function returns all its outputs, whatever its caller wants."""
+    if len(kinds) <= 1:
+        return result.but(kind=kinds[0] if kinds else NOTHING)
+    return Py(f"{result}[0]", kinds[0]) if nargout == 1 else several(result.code, *kinds)
 
 
 def _specialised(kind: Kind, signature: Signature, args: Sequence[Py]) -> Kind:
@@ -75,6 +78,9 @@ def _specialised(kind: Kind, signature: Signature, args: Sequence[Py]) -> Kind:
 
 def call_handle(function: Py, args: Sequence[Py], nargout: int) -> Py:
     known = function.kind.expected or function.kind
+    if isinstance(count := function.kind.equals, int) and 0 < count >= nargout:
+        outputs = tuple(known.member(str(place)) for place in range(count))
+        return _outputs(apply(function.atom, *args), outputs, nargout).but(shares=_shared([function, *args]))
     kinds = [known.member(str(place)) for place in range(max(nargout, 1))]
     counted = [] if nargout == 1 else [f"nargout={'nargout' if nargout == EVERY else nargout}"]
     result = apply("rt.feval", function, *args, *counted, kind=kinds[0])

@@ -254,8 +254,11 @@ def anonymous(scope: Scope, node: nodes.Lambda) -> tuple[str, Py, Kind]:
         for name in captured
         if scope.usage.assigned_later(name, scope.statement) or name in scope.places
     ]
+    kind = handle_to(body.outputs or [body.kind])
     if "nargout=nargout)" in body.code:
         bound.append(f"nargout={len(body.outputs) or 1}")
+    elif body.kind != NOTHING:
+        kind = kind.but(equals=len(body.outputs) or 1)
     if bound and own[-1:] != ["varargin"]:
         parameters.append("*")
-    return ", ".join(parameters + bound), body, handle_to(body.outputs or [body.kind])
+    return ", ".join(parameters + bound), body, kind

@@ -184,7 +184,7 @@ class _Function:
             seen = NUMERIC
         if seen.is_logical and name not in usage.subscripts | usage.copied:
             seen = seen.but(cls=Class.DOUBLE)
-        if name in usage.subscripts and seen.is_double and not seen.is_scalar:
+        if name in usage.indices and seen.is_double and not seen.is_scalar:
             return "as_indices", MATRIX
         return guard_for(seen, whole=name in usage.counts) or (None, ANY)
 
@@ -231,7 +231,7 @@ class _Function:
             counts_outputs,
             open_ended="varargout" in self.node.outputs,
             fresh=not any(variable.shares for variables in self.exits for variable in variables),
-            captures=makes_handles and not all(kind.is_numeric for kind in kinds),
+            captures=any(kind.cls is Class.HANDLE or (makes_handles and not kind.is_numeric) for kind in kinds),
             parameters=tuple(self.names),
         )
 

@@ -45,7 +45,7 @@ class Kind:
     numpy: bool = False  # if a scalar, then a NumPy number, so dividing by zero gives Inf as in Octave
     low: float = -math.inf  # no element is smaller (NaN aside)
     high: Size = None  # a whole scalar is no larger than this
-    equals: Size = None  # a whole scalar is exactly this
+    equals: Size = None  # a whole scalar is exactly this, or a handle always returns this many outputs
     text: str | None = None  # a text is exactly this
     # Data by design, or its size. Not a proof: it only picks code that raises for an empty or 1×1 surprise.
     filled: bool = False

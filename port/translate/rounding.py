@@ -1,5 +1,6 @@
 """For a file that must round as Octave does: the same values and kinds, from the helpers in port.runtime.rounding."""
 
+import re
 from collections.abc import Sequence
 
 from port.translate.assumptions import confirm
@@ -29,6 +30,8 @@ def builtin(plain: Py, name: str, args: Sequence[Py]) -> Py:
     if name in ("exp", "log") and len(args) == 1:
         return apply(f"rt.c_{name}", *args, kind=kind.but(numpy=kind.numpy and name == "exp" and kind.real))
     if (name in ("sum", "mean") and len(args) in (1, 2)) or (name == "std" and len(args) == 1):
+        if args[0].code.startswith("rt.ordered_") and kind.is_scalar:
+            args = [args[0].but(code=re.sub(r", keepdims=True\)$", ")", args[0].code))]
         options = ["keepdims=True"] * (kind.form is Form.ARRAY)
         return apply(
             f"rt.ordered_{name}",

@@ -47,7 +47,13 @@ class Step:
     def __str__(self) -> str:
         """As a step in a path for the helper `store`."""
         listed = ", ".join(map(str, self.values))
-        return str(self.name) if self.name else f"[{listed}]" if self.brackets == "{}" else f"({listed},)"
+        return (
+            str(self.name)
+            if self.name
+            else f"[{listed}]"
+            if self.brackets == "{}"
+            else f"({listed}{',' * (len(self.values) == 1)})"
+        )
 
 
 def settled(scope: Scope, name: str, value: Py) -> Py:

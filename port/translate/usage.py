@@ -79,6 +79,7 @@ class Usage:
     maybe_empty: set[str] = field(default_factory=set)  # tested by isempty
     counts: set[str] = field(default_factory=set)  # part of a size, a subscript or the end of a range
     subscripts: set[str] = field(default_factory=set)  # where a mask and its 0s and 1s would mean different things
+    indices: set[str] = field(default_factory=set)  # a subscript as a whole
     computed: set[str] = field(default_factory=set)  # an operand, or indexed
     copied: set[str] = field(default_factory=set)  # assigned, passed on or returned with its class unchanged
     numeric: set[str] = field(default_factory=set)  # an operand of arithmetic
@@ -149,6 +150,7 @@ class Usage:
                 self.matrices |= _roots(target) if len(args) == 2 and isinstance(node, nodes.Index) else set()
                 self.counts.update(*map(_terms, args))
                 self.subscripts.update(*map(_roots, args))
+                self.indices.update(arg.id for arg in map(bare, args) if isinstance(arg, nodes.Name))
             case nodes.Range(_, None, stop):
                 self.counts |= _terms(stop)
                 self.lengths |= _terms(stop)
@@ -204,6 +206,7 @@ def usage_of(
             case nodes.Assign([nodes.Name(name)], _, value):
                 usage.counts |= _terms(value) if name in usage.counts else set()
                 usage.subscripts |= _roots(value) if name in usage.subscripts else set()
+                usage.indices |= {value.id} if name in usage.indices and isinstance(value, nodes.Name) else set()
                 usage.numeric |= _roots(value) if name in usage.numeric else set()
     if "save" not in usage.mentioned:
         usage.counters = _counters(every) - {*parameters, *outputs} - usage.tested

@@ -81,7 +81,7 @@ FORMS = {
         "out = {C}; out({J}) = out({J}) {e} {Y};",
         "out = {M}; x = out'; for i = 1:{K}, out({J}, i) = {Y}; y = out; end; out(1) = 9; out = {{out, x, y}};",
         "x = A * r'; out = x; n = {K}; for i = 2:n, out(i) -= c(i - 1); end; out = [out(1:n); x(n:end)];",
-        "n = numel(c); out = zeros(n, 1); if {S}, c = [c; 1]; else, n = n + 1; end; for i = 1:n, out(i) = c(1:i)(i); end",
+        "n = numel(c); out = zeros(n, 1); if {S}, c = [c; 1]; else, n++; end; for i = 1:n, out(i) = c(1:i)(i); end",
         "out.a = {Y}; x = out; out.a({J}) = {S}; y = {{x, A}}; y{{2}}({J}) = 3; out.b = y; out.c = x.a {e} {S};",
     ],
 }
