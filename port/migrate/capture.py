@@ -21,7 +21,8 @@ from port.values import Value
 
 SEED = 0
 _DRIVER = "octport_driver.m"
-_ENTERS = 100  # how often `input` is answered with a bare Enter, once the given answers have run out
+# For `input`, once the given answers have run out. A loop that still asks after that many Enters usually ends at "q".
+_SPARE_ANSWERS = (*[""] * 100, "q")
 
 
 @dataclass(frozen=True)
@@ -101,7 +102,7 @@ def _run(script: SourceFile, settings: Settings, session: Session, root: Path, e
     run = f"source ('{quoted(file)}')" if script.is_script else f"feval ('{quoted(Path(script.name))}')"
     driver = file.with_name(_DRIVER)
     driver.write_text(template("driver", samples=quoted(events), run=run), encoding="utf-8")
-    answers = (*settings.answers, *[""] * _ENTERS)
+    answers = (*settings.answers, *_SPARE_ANSWERS)
     job = Job(
         driver,
         [Call()],

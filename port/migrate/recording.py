@@ -114,8 +114,9 @@ def _describe(
     ]
     if own:
         file.calls_made, file.seconds = max(file.calls_made, 1), own.seconds
-        if "" in own.answers:
-            notes.append("input() was answered with a bare Enter. Give other answers with --answer.")
+        if spare := own.answers[len(settings.answers) :]:
+            then = f", and at last with {spare[-1]}" if spare[-1] else ""
+            notes.append(f"input() was answered with a bare Enter{then}. Give other answers with --answer.")
         if own.seconds >= settings.timeout:
             notes.append("Give it longer with --timeout.")
     if failures or (source.problem and not file.calls_kept):

@@ -53,6 +53,7 @@ TROUBLE = {
     "week2/note.m": "function note(out)\n  fprintf(out, 'hello');\nend",
     "week2/scaled.m": "function y = scaled(x)\n  global scale\n  y = scale * x;\nend",
     "week2/counter.m": "function y = counter()\n  persistent n = 0;\n  y = ++n;\nend",
+    "week2/browse.m": "shown = 0; do, shown++; until strcmp(input('q to quit', 's'), 'q')",
     "week2/program.m": "function program()\n  disp(double_it(21));\nend",
 }
 
@@ -111,6 +112,10 @@ def test_a_script_keeps_its_output_and_the_variables_that_can_be_compared(record
     assert all(name in files["week2/scribble.m"].notes[0] for name in ("took", "twice", "out", "f "))
 
 
+def test_a_loop_that_keeps_asking_is_told_to_quit(recorded):
+    assert stored(recorded[2], "week2/browse.toml")[1][0].values == {"shown": 102}
+
+
 def test_state_outside_the_arguments(recorded):
     _, files, out = recorded
     assert stored(out, "week2/scaled.toml")[0].points[0].call.globals == {"scale": 3}
@@ -136,7 +141,7 @@ def test_a_hand_written_port_is_verified(recorded, mode):
 def test_reports(recorded):
     result, *_ = recorded
     assert "week2/inner.m, line 3: 'sigmoide' undefined" in render_terminal(result)
-    assert json.loads(render_report(result, "json"))["counts"] == {"recorded": 11, "never called": 1, "broken": 5}
+    assert json.loads(render_report(result, "json"))["counts"] == {"recorded": 12, "never called": 1, "broken": 5}
     assert render_report(result, "junit").count("<error") == 5
     assert all(
         "mine.py:ridge_cost" in render_report(result, format).replace("\\", "") for format in ("html", "markdown")
