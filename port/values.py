@@ -48,6 +48,11 @@ def is_numeric(value: Value) -> bool:
     return isinstance(value, np.ndarray) and value.dtype.kind in "biufc"
 
 
+def is_real(value: Value) -> bool:
+    """True for a dense array of real doubles or singles."""
+    return isinstance(value, np.ndarray) and value.dtype.kind == "f"
+
+
 def is_sparse(value: Value) -> bool:
     # Asked by duck typing, so that this module needs no SciPy.
     return hasattr(value, "tocsc")

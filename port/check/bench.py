@@ -76,7 +76,13 @@ class Bench:
         return OctaveRun(outcomes, seconds, scratch.files_read(case.original) if probe is None else ())
 
     def python(
-        self, case: Case, points: Sequence[Point], octave: Sequence[Outcome], observers: Sequence[Observer] = ()
+        self,
+        case: Case,
+        points: Sequence[Point],
+        octave: Sequence[Outcome],
+        observers: Sequence[Observer] = (),
+        *,
+        lines: bool = False,
     ) -> PythonRun:
         """Make the calls at `points`, with the random draws of the matching Octave outcomes."""
         assert case.port is not None
@@ -88,10 +94,12 @@ class Bench:
             # An original that picks its own stream promises those very numbers, so the port must make them itself.
             patch_numpy=any(one.draws for one in octave) and not any(one.seeds_itself for one in octave),
             matrices=case.matrices,
+            sole_output=len(declared := declared_outputs(case.original) or ()) == 1 and "varargout" not in declared,
             printed=case.printed,
             answers=case.answers,
             handles=case.handles,
             observers=observers,
+            lines=lines,
         )
         if callable(case.port):
             return run_python(job)
@@ -127,10 +135,7 @@ class Bench:
         except Stopped as stop:
             return PythonRun([Outcome(failure=Failure(f"Python {stop}", _name(target))) for _ in job.points])
         _blame(run.outcomes, scratch, None)
-        for outcome in run.outcomes:
-            if "lines" in outcome.kept:
-                ran = outcome.kept["lines"].items()
-                outcome.kept["lines"] = {str(scratch.original(Path(file))): lines for file, lines in ran}
+        run.lines = {str(scratch.original(Path(file))): lines for file, lines in run.lines.items()}
         if run.source:
             run.source = (str(scratch.original(Path(run.source[0]))), *run.source[1:])
         return run

@@ -12,7 +12,7 @@ from port.check.case import Case
 from port.check.evidence import Evidence
 from port.check.judge import judge
 from port.check.noise import NoiseJudge
-from port.check.observers import follow_searches, note_lines
+from port.check.observers import follow_searches
 from port.check.python_side import PythonRun
 from port.check.reruns import Reruns, measure
 from port.check.result import CallResult, CaseResult, Source, Verdict
@@ -109,11 +109,9 @@ class Checker:
         run = PythonRun([])
         if runnable:
             points, octave = [case.points[k] for k in runnable], [answers.outcomes[k] for k in runnable]
-            run = self.bench.python(case, points, octave, [note_lines] * self.options.lines)
+            run = self.bench.python(case, points, octave, lines=self.options.lines)
         result.python_seconds, result.python_source = run.seconds, _python_source(case, run)
-        for outcome in run.outcomes:
-            for file, lines in outcome.kept.get("lines", {}).items():
-                result.lines.setdefault(file, set()).update(lines)
+        result.lines = run.lines
         python = dict(zip(runnable, run.outcomes, strict=True))
         return {k: judge(case, case.points[k], answers.outcomes[k], python.get(k), absent[k]) for k in chosen}, python
 

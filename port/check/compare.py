@@ -15,6 +15,7 @@ from port.values import Handle, Value, is_cell, is_numeric, is_sparse, is_struct
 
 # For doubles and for singles: the tolerance of each value, and the floor relative to the largest value.
 _DOUBLE, _SINGLE = (1e-9, 1e-13), (1e-5, 1e-6)
+_LARGEST_SCALE = 1e7  # for the floor, so that a column of eighth powers cannot hide a column of ones
 WORST_SHOWN = 5
 
 
@@ -67,7 +68,8 @@ class Leaf:
             return np.zeros_like(size)
         rtol, floor = _SINGLE if self.single else _DOUBLE
         rtol = rtol if rule.rtol is None else rule.rtol
-        return rtol * size + (min(floor, rtol) * size.max(initial=0) if rule.atol is None else rule.atol)
+        atol = min(floor, rtol) * min(size.max(initial=0), _LARGEST_SCALE) if rule.atol is None else rule.atol
+        return rtol * size + atol
 
     def mismatch(self, flat: int) -> Mismatch:
         shape = self.octave.shape

@@ -81,8 +81,13 @@ def _number(value: np.generic) -> Any:
     return int(number) if whole else number
 
 
-def pick_outputs(result: Any, names: Sequence[str]) -> dict[str, Any]:
-    """The named outputs among what a function returned: by name where it has them all, and else by position."""
+def pick_outputs(result: Any, names: Sequence[str], *, sole: bool = False) -> dict[str, Any]:
+    """The named outputs among what a function returned: by name where it has them all, and else by position.
+
+    `sole` says that the original has one output. A tuple of numbers, such as a shape, is then that output.
+    """
+    if sole and type(result) is tuple and all(isinstance(item, Number) for item in result):
+        result = list(result)
     fields = _fields(result)
     if fields is not None:
         found = pick_variables(fields, names)

@@ -40,6 +40,8 @@ def judge(case: Case, point: Point, octave: Outcome, python: Outcome | None, abs
     if not (call.returns or octave.printed):
         result.notes.append("The original returns and prints nothing, so this shows only that the port runs silently.")
     for output in result.outputs:
+        if output.verdict.agrees and output.count and is_numeric(output.octave) and np.isnan(output.octave).all():
+            result.notes.append(f"{output.name} is NaN throughout on both sides, which says little about the port.")
         if output.name == case.roles.get("history") and _is_series(output.octave) and _is_series(output.python):
             result.path = history_path(output.name, output.octave.ravel(), output.python.ravel().astype(float))
     if octave.draws:

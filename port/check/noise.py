@@ -14,10 +14,10 @@ from port.check.compare import Incomparable, Leaf, Unlike, leaves, relative
 from port.check.convert import as_numbers
 from port.check.paths import MIN_STEPS, Proof, history_path, prove, search_path
 from port.check.printed import weigh_printed
-from port.check.reruns import SMALL_SPREAD, Reruns
+from port.check.reruns import SMALL_SPREAD, Reruns, rounding
 from port.check.result import CallResult, Noise, OutputResult, Verdict, worst
 from port.octave.job import Outcome, Search, fingerprint
-from port.values import is_numeric
+from port.values import is_numeric, is_real
 
 FACTOR = 10  # how much further than Octave's reruns a port may be
 _OWN_FACTOR = 1000  # the same for one value against its own spread, which a few reruns estimate poorly
@@ -45,8 +45,7 @@ class NoiseJudge:
         strayed = [name for name, stayed in self.on_path.items() if not stayed]
         faults = [f"Octave's {name} lies on the path that it took, and Python's does not." for name in strayed]
         self.fault = next(filter(None, [*(proof.fault for proof in self.proofs), *faults]), "")
-        sizes = [np.abs(value[np.isfinite(value)]).max(initial=0) for value in call.inputs.values() if _real(value)]
-        self.input_scale = float(max(sizes, default=1))
+        self.rounding = rounding(call.inputs.values())
 
     def revise(self) -> None:
         if paths := [proof for proof in self.proofs if len(proof.path.octave) >= MIN_STEPS]:
@@ -93,7 +92,7 @@ class NoiseJudge:
         ours, theirs = (_marks(run, histories, searched) for run in (self.reruns.control, self.python))
         for name, value in self.reruns.control.values.items():
             other = as_numbers(self.python.values.get(name))
-            real = name not in histories and _real(value) and not Leaf("", value, value).discrete()
+            real = name not in histories and is_real(value) and not Leaf("", value, value).discrete()
             if real and other is not None and _among(value, ours):
                 yield name, _among(other, theirs)
 
@@ -127,9 +126,9 @@ class NoiseJudge:
             return None
         findings = []
         for leaf, *again in zip(pairs, *others, strict=True):
-            gaps = [other.gap() for other in again if other.octave.shape == leaf.octave.shape]
-            if gaps and (leaf.gap() > leaf.allowed(rule)).any():
-                findings.append(self._leaf(output, leaf, rule, gaps, reshaped))
+            again = [other for other in again if other.octave.shape == leaf.octave.shape]
+            if again and (leaf.gap() > leaf.allowed(rule)).any():
+                findings.append(self._leaf(output, leaf, rule, again, reshaped))
         verdict = worst(finding.verdict for finding in findings)
         return next((finding for finding in findings if finding.verdict is verdict), None)
 
@@ -142,38 +141,43 @@ class NoiseJudge:
             Verdict.NOT_COMPARED, np.inf, f"The original is unstable: its reruns differ in shape. {output.reason}"
         )
 
-    def _leaf(self, output: OutputResult, leaf: Leaf, rule: Rule, gaps: list[Any], reshaped: bool) -> _Finding:
+    def _leaf(self, output: OutputResult, leaf: Leaf, rule: Rule, again: list[Leaf], reshaped: bool) -> _Finding:
         gap, allowed, scale = leaf.gap(), leaf.allowed(rule), leaf.size().max(initial=0)
-        own = np.max(gaps, axis=0)
+        own = np.max([other.gap() for other in again], axis=0)
         # A NaN that comes and goes excuses its own place, and no other.
         widest = float(own[np.isfinite(own)].max(initial=0))
         spread, error = relative(own.max(), scale), relative(gap.max(), scale)
         figures = f"Python is {error:.1e} from Octave, which is {spread:.1e} from itself"
-        if not reshaped and relative(gaps[0].max(), scale) > SMALL_SPREAD:
+        if not reshaped and relative(again[0].gap().max(), scale) > SMALL_SPREAD:
             if _CLOCK.search(leaf.place):
                 return _Finding(Verdict.WITHIN_NOISE, 0, f"{output.name}{leaf.place} is a reading of the clock.")
             reason = f"The original is unstable: it gives other values on the same inputs. {figures}."
             return _Finding(Verdict.NOT_COMPARED, spread, reason)
         if leaf.discrete():
-            return self._labels(output, leaf, gap > allowed, own, spread)
+            return self._labels(output, leaf, gap > allowed, again, spread)
         limit = np.where(np.isinf(own), np.inf, allowed + np.minimum(FACTOR * widest, _OWN_FACTOR * own))
+        if widest and max(scale, gap.max()) <= self.rounding:  # nothing but rounding, on both sides
+            limit = gap
         if (gap > limit).any():
             # The end of a chaotic path now and then lands further out than a few reruns did.
             if self.on_path.get(output.name) and self._proven(1):
                 reason = f"The original is unstable: {figures}, though the paths agree while Octave agrees with itself."
                 return _Finding(Verdict.NOT_COMPARED, spread, reason)
             return _Finding(Verdict.DIFFERS, spread)
-        # A sum that cancels to nearly nothing moves by a lot of itself, but by no more than its inputs did.
-        slight = (
-            spread <= (_SMALL_FOR_SINGLES if leaf.single else SMALL_SPREAD) or own.max() <= 1e-13 * self.input_scale
-        )
+        slight = spread <= (_SMALL_FOR_SINGLES if leaf.single else SMALL_SPREAD) or own.max() <= self.rounding
         if slight or self._proven(spread) or (own.max() <= SMALL_SPREAD and self._proven(0)):
             return _Finding(Verdict.WITHIN_NOISE, spread, f"{figures}.")
         advice = "Return the cost history, or use fewer iterations, so that the paths can be compared."
         return _Finding(Verdict.NOT_COMPARED, spread, f"The original is unstable: {figures}. {advice}")
 
-    def _labels(self, output: OutputResult, leaf: Leaf, wrong: NDArray[np.bool_], own: Any, spread: float) -> _Finding:
-        wavering = leaf.gap() <= FACTOR * own
+    def _labels(
+        self, output: OutputResult, leaf: Leaf, wrong: NDArray[np.bool_], again: list[Leaf], spread: float
+    ) -> _Finding:
+        seen = np.array([leaf.octave, *(other.python for other in again)], dtype=float)
+        own = np.ptp(seen, axis=0)
+        # A lone number may be a count, of which the reruns show only a few values. A label must be one that they gave.
+        counted = wrong.size == 1 and self._proven(1)
+        wavering = leaf.gap() <= FACTOR * own if counted else (seen == leaf.python).any(axis=0)
         if wrong.size == 1 and _COUNTER.search(leaf.place or output.name):
             wavering |= leaf.gap() <= self._free_steps()
         unexcused = wrong & ~(wavering | self._at_threshold(leaf))
@@ -203,7 +207,7 @@ class NoiseJudge:
     def _scores(self) -> Iterator[Leaf]:
         """The real-valued outputs that agree."""
         for output in self.call.outputs:
-            if output.verdict.agrees and _real(output.octave) and is_numeric(output.python):
+            if output.verdict.agrees and is_real(output.octave) and is_numeric(output.python):
                 with suppress(Unlike):
                     leaf = next(leaves(output.octave, output.python, Rule()))
                     if not leaf.discrete():
@@ -223,7 +227,8 @@ class NoiseJudge:
     def _arithmetic_differs(self, wrong: NDArray[np.bool_]) -> bool:
         gaps = [scores.gap() for scores in self._scores()]
         aligned = [gap[wrong] for gap in gaps if gap.shape == wrong.shape]
-        return any(gap.all() for gap in aligned) if aligned else any(gap.any() for gap in gaps)
+        measured = any(output.verdict is Verdict.WITHIN_NOISE for output in self.call.outputs)
+        return any(gap.all() for gap in aligned) if aligned else measured
 
     def _printed(self, output: OutputResult) -> _Finding:
         others = [run.printed for run in self.reruns.shaken]
@@ -240,10 +245,6 @@ class NoiseJudge:
         return _Finding(
             Verdict.NOT_COMPARED, weighed.spread, f"The original is unstable, with no path to compare. {reason}"
         )
-
-
-def _real(value: Any) -> bool:
-    return is_numeric(value) and value.dtype.kind == "f"
 
 
 def _long(search: Search) -> bool:

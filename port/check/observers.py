@@ -83,33 +83,3 @@ def follow_searches(optimisers: set[str], job: PythonJob, function: Any, outcome
     finally:
         sys.setprofile(before)
         outcome.searches = [Search.of(name, steps) for name, steps in follower.searches]
-
-
-@contextmanager
-def note_lines(job: PythonJob, function: Any, outcome: Outcome) -> Iterator[None]:
-    """Put the lines that run in the user's files in `outcome.kept["lines"]`, by file."""
-    root = str(job.root)
-    ran: dict[str, set[int]] = outcome.kept.setdefault("lines", {})
-    unseen: dict[CodeType, set[int]] = {}
-
-    def on_line(frame: FrameType, event: str, _: Any) -> Any:
-        code = frame.f_code
-        if frame.f_lineno in unseen[code]:
-            unseen[code].remove(frame.f_lineno)
-            ran.setdefault(code.co_filename, set()).add(frame.f_lineno)
-        return on_line if unseen[code] else None
-
-    def on_call(frame: FrameType, event: str, _: Any) -> Any:
-        code = frame.f_code
-        if code not in unseen:
-            own = code.co_filename.startswith(root)
-            unseen[code] = {line for *_, line in code.co_lines() if line} if own else set()
-        # A function that has run in full is not traced again, which keeps hot loops quick.
-        return on_line(frame, event, None)
-
-    before = sys.gettrace()
-    sys.settrace(on_call)
-    try:
-        yield
-    finally:
-        sys.settrace(before)

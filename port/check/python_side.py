@@ -11,7 +11,7 @@ import sys
 import traceback
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, ExitStack, chdir, contextmanager, redirect_stdout, suppress
+from contextlib import AbstractContextManager, ExitStack, chdir, contextmanager, nullcontext, redirect_stdout, suppress
 from dataclasses import dataclass, field
 from functools import reduce
 from keyword import iskeyword
@@ -23,6 +23,7 @@ from unittest.mock import patch
 
 from port.check.case import Point, Target
 from port.check.convert import pick_outputs, pick_variables, to_python
+from port.check.marks import marking
 from port.check.randomness import numpy_replayed
 from port.errors import suggest
 from port.octave.job import MAX_PRINTED, Draw, Failure, Outcome
@@ -43,10 +44,12 @@ class PythonJob:
     folder: Path | None = None
     path: Sequence[Path] = ()
     matrices: bool = False
+    sole_output: bool = False  # the original declares just one
     printed: bool = False
     answers: Sequence[str] = ()
     handles: Mapping[str, Target] = field(default_factory=dict)
     observers: Sequence[Observer] = ()
+    lines: bool = False  # note which lines under `root` run
 
 
 @dataclass
@@ -54,11 +57,12 @@ class PythonRun:
     outcomes: list[Outcome]
     source: tuple[str, int, str] | None = None  # the function's file, first line and text
     seconds: float | None = None
+    lines: dict[str, set[int]] = field(default_factory=dict)  # by file
 
 
 def run_python(job: PythonJob) -> PythonRun:
     """One outcome for each point. The `draws` of an outcome are those that the port did not take."""
-    with _surroundings(job) as screen:
+    with _surroundings(job) as screen, marking(job.root) if job.lines and job.root else nullcontext({}) as ran:
         runner = _Runner(job, screen)
         try:
             runner.load()
@@ -67,7 +71,8 @@ def run_python(job: PythonJob) -> PythonRun:
             return PythonRun([Outcome(failure=failure) for _ in job.points])
         start = perf_counter()
         outcomes = [runner.call(point, draws) for point, draws in zip(job.points, job.draws, strict=True)]
-        return PythonRun(outcomes, _source(runner.function), perf_counter() - start)
+        lines = {file: set(marked) for file, marked in ran.items()}
+        return PythonRun(outcomes, _source(runner.function), perf_counter() - start, lines)
 
 
 class _Screen(io.BytesIO):
@@ -159,7 +164,7 @@ class _Runner:
             for namespace in (self.function.__globals__, vars(importlib.import_module("port.runtime").GLOBALS)):
                 namespace.update(self._convert(point.call.globals))
         result = self.function(*values, **({"nargout": len(returns)} if self.counts_outputs else {}))
-        return pick_outputs(result, returns)
+        return pick_outputs(result, returns, sole=self.job.sole_output)
 
     def _run_script(self, point: Point, values: Sequence[Any]) -> dict[str, Any]:
         assert isinstance(self.job.target, Target) and self.job.target.file

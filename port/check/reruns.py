@@ -14,6 +14,7 @@ from port.check.case import Case, Rule
 from port.check.compare import Incomparable, Unlike, leaves, relative
 from port.check.paths import drift_of_search
 from port.octave.job import Outcome, Search
+from port.values import Value, is_real
 
 SMALL_SPREAD = 1e-6  # noise below this, relative to an output, needs no proof
 _NEGLIGIBLE = 1e-12  # noise below this cannot explain a miss of the default tolerance
@@ -44,7 +45,8 @@ def measure(bench: Bench, case: Case, base: OctaveRun, wanted: Sequence[int]) ->
             calls = [replace(case.points[k].call, shake=shake) for k, shake in pairs]
             for (k, shake), outcome in zip(pairs, bench.octave(case, calls, probe=base.read).outcomes, strict=True):
                 # Round numbers may be indices or labels. Moving them counts only where the effect is slight.
-                if not outcome.failure and (shake >= 0 or _moved(base.outcomes[k], outcome) <= SMALL_SPREAD):
+                least = rounding(case.points[k].call.values) / SMALL_SPREAD if shake < 0 else None
+                if not outcome.failure and (least is None or _moved(base.outcomes[k], outcome, least) <= SMALL_SPREAD):
                     runs[k][shake] = outcome
 
     def noisy(k: int, shakes: Sequence[int]) -> bool:
@@ -53,7 +55,9 @@ def measure(bench: Bench, case: Case, base: OctaveRun, wanted: Sequence[int]) ->
     affordable = int(_BUDGET / max(seconds, 1e-3))
     rerun((k, shake) for shake in _FIRST + _FIRST_ROUND[:affordable] for k in wanted)
     further = [(k, shake) for shake in _FURTHER[:affordable] for k in wanted if noisy(k, _FIRST)]
-    rerun(further + [(k, s) for s in _FURTHER_ROUND for k in wanted if noisy(k, _FIRST_ROUND) and not noisy(k, _FIRST)])
+    # One shake of a few round numbers may move nothing, by chance.
+    quiet = [k for k in wanted if _FIRST_ROUND[0] in runs[k] and not noisy(k, _FIRST)]
+    rerun(further + [(k, shake) for shake in _FURTHER_ROUND[: affordable // 10] for k in quiet])
     return {k: _gathered(found.pop(0), list(found.values())) for k, found in runs.items() if 0 in found}
 
 
@@ -70,8 +74,14 @@ def _without_draws(outcome: Outcome, searches: list[Search]) -> Outcome:
     return Outcome(outcome.values, printed=outcome.printed, searches=searches)
 
 
-def _moved(base: Outcome, rerun: Outcome) -> float:
-    """The largest relative change in any output."""
+def rounding(inputs: Iterable[Value]) -> float:
+    """How far rounding alone can move a sum of these inputs. One that cancels may move by far more than itself."""
+    sizes = [np.abs(value[np.isfinite(value)]).max(initial=0) for value in inputs if is_real(value)]
+    return 1e-13 * float(max(sizes, default=1))
+
+
+def _moved(base: Outcome, rerun: Outcome, least: float = 0) -> float:
+    """The largest change in any output, relative to its largest value or to `least`."""
     moved = [0.0 if base.printed == rerun.printed else SMALL_SPREAD]
     for name, value in base.values.items():
         try:
@@ -80,7 +90,7 @@ def _moved(base: Outcome, rerun: Outcome) -> float:
             return np.inf
         except Incomparable:
             continue
-        moved += [relative(leaf.gap().max(initial=0), leaf.size().max(initial=0)) for leaf in pairs]
+        moved += [relative(leaf.gap().max(initial=0), leaf.size().max(initial=least)) for leaf in pairs]
     return max(moved)
 
 

@@ -62,6 +62,7 @@ def test_the_smallest_passing_tolerance_passes_and_less_does_not(array, error):
         ([np.inf, 1.0], [np.inf, 2.0], False),
         ([1e6, 1e-3], [1e6, 1.1e-3], False),
         ([1.0, 0.0], [1.0, 1e-17], True),
+        ([2.9e13 + 0.5, 1.0], [2.9e13 + 0.5, 0.0], False),
         ([1e12, 3.0], [1e12 + 1, 3], False),
         (3.0, 3 - 4e-16, True),
         (np.array([[2**60]]), 2**60 + 1, False),

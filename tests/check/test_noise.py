@@ -187,3 +187,21 @@ def test_a_handle_or_a_clock_in_a_struct_does_not_stop_the_rest_being_compared(p
     octave = "tic; svd(eye(99)); r = struct('w', 2, 'kernel', @sin, 'time', toc);"
     assert project.check(octave, "r = {'w': 2, 'kernel': abs, 'time': 9.5}").verdict is Verdict.WITHIN_NOISE
     assert project.check(octave, "r = {'w': 3, 'kernel': abs, 'time': 9.5}").verdict is Verdict.DIFFERS
+
+
+@pytest.mark.parametrize(
+    ("octave", "python", "x"), [("x >= 0.3", "x > 0.3", 0.3), ("floor(10 * x)", "int(10 * x) + 1", 0.7)]
+)
+def test_rounding_in_another_output_excuses_no_label(project, octave, python, x):
+    keys = f"returns = ['p', 'z']\nargs = ['x']\ninputs = {{x = {x}}}"
+    original = f"function [p, z] = f(x)\np = {octave};\nz = [1 2] / 3;"
+    call = project.check(original, f"def f(x): return {python}, [1 / 3 + 1e-16, 2 / 3]", keys)
+    assert call.outputs[1].error > 0
+    assert not call.verdict.agrees
+
+
+def test_a_residual_of_round_inputs_is_no_false_alarm(project):
+    keys = "returns = ['r']\nargs = ['M']\ninputs = {M = [[2, 1, 7], [1, 3, 11], [5, 13, 3]]}"
+    octave = "function r = f(M)\nb = [3; 5; 7];\nr = M * (M \\ b) - b;"
+    python = "import numpy as np\ndef f(M): return M @ (np.linalg.pinv(M) @ [3, 5, 7]) - [3, 5, 7]"
+    assert project.check(octave, python, keys).verdict is Verdict.WITHIN_NOISE

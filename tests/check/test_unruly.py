@@ -154,3 +154,15 @@ def test_a_port_may_be_called_port_py(project):
 def test_lines_that_ran_are_noted(project):
     project.declare("function r = f\nr = 1;", "def f():\n    if f is None:\n        return 2\n    return 1")
     assert project.run(lines=True).lines == {str(project.folder / "f.py"): {1, 2, 4}}
+
+
+@pytest.mark.parametrize(("octave", "verdict"), [("size(X)", Verdict.MATCH), ("rows(X)", Verdict.DIFFERS)])
+def test_a_shape_is_one_output(project, octave, verdict):
+    keys = "returns = ['r']\nargs = ['X']\ninputs = {X = [[1, 2, 3], [4, 5, 6]]}"
+    assert project.check(f"function r = f(X)\nr = {octave};", "def f(X): return X.shape", keys).verdict is verdict
+
+
+@pytest.mark.parametrize(("octave", "keys"), [("r = NaN;", "returns = ['r']"), ("r = 1;", "printed = true")])
+def test_a_match_that_says_little_says_so(project, octave, keys):
+    call = project.check(octave, "r = float('nan')", keys)
+    assert (call.verdict, len(call.notes)) == (Verdict.MATCH, 1)
