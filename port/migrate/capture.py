@@ -79,7 +79,7 @@ def run_scripts(
             read = scratch.files_read(replacements.get(scratch.place / script.path, course.root / script.path))
             run.read = frozenset(names[file] for file in read if file in names)
             run.outcome.values = {name: pool.share(value) for name, value in run.outcome.values.items()}
-            _read_events(run, events, list(course.sources), scratch.place, pool)
+            _read_events(run, events, list(course.sources), scratch, pool)
             shutil.rmtree(events)
             yield run
 
@@ -122,7 +122,7 @@ def _run(script: SourceFile, settings: Settings, session: Session, root: Path, e
     return ScriptRun(script.path, outcome, time.perf_counter() - start, answers)
 
 
-def _read_events(run: ScriptRun, folder: Path, files: list[str], root: Path, pool: Pool) -> None:
+def _read_events(run: ScriptRun, folder: Path, files: list[str], scratch: Scratch, pool: Pool) -> None:
     """Add what `octport_record.m` saved to `run`."""
     evals: dict[str, dict[int, list[str]]] = defaultdict(lambda: defaultdict(list))
     answers_left = len(run.answers)
@@ -138,16 +138,18 @@ def _read_events(run: ScriptRun, folder: Path, files: list[str], root: Path, poo
             case "finish":
                 answers_left = int(event["stop"].flat[2])
             case "call":
-                run.calls.append(_call(event, name, run, printed, root, pool))
+                run.calls.append(_call(event, name, run, printed, scratch, pool))
                 run.counts[name] = max(run.counts[name], run.calls[-1].ordinal)
     run.calls.sort(key=lambda call: call.ordinal)
     run.answers = run.answers[: len(run.answers) - answers_left]
     run.evals = {name: dict(lines) for name, lines in evals.items()}
 
 
-def _call(event: Value, file: str, run: ScriptRun, printed: bytes, root: Path, pool: Pool) -> RecordedCall:
+def _call(event: Value, file: str, run: ScriptRun, printed: bytes, scratch: Scratch, pool: Pool) -> RecordedCall:
     def inside(folders: Sequence[str]) -> list[str]:
-        return [Path(folder).relative_to(root).as_posix() for folder in folders if Path(folder).is_relative_to(root)]
+        """Those that the user has, and not Octave's own or those that the script made."""
+        copied = (Path(name).relative_to(scratch.place) for name in folders if Path(name).is_relative_to(scratch.place))
+        return [folder.as_posix() for folder in copied if (scratch.root / folder).is_dir()]
 
     call = RecordedCall(
         file,

@@ -20,6 +20,8 @@ from port.migrate.recording import Recording
 from port.values import Handle, Value, is_numeric
 
 HANDLES = "recorded_handles.py"
+# In place of the time of writing, so that the same inputs give the same bytes.
+_MAT_HEADER = b"MATLAB 5.0 MAT-file, recorded by octport".ljust(116)
 _HEADER = "# Recorded by octport. Edit it freely: a later run leaves a changed file as it is.\nversion = 1\n"
 
 
@@ -93,14 +95,14 @@ class CaseWriter:
         variables = {key: value for key, value in earlier.items() if key in needed}
         with tempfile.TemporaryDirectory() as temporary:
             write_mat(Path(temporary, "inputs.mat"), variables | dict(self._inputs[folder].values()), share=True)
-            self.out.write(name, Path(temporary, "inputs.mat").read_bytes())
+            self.out.write(name, _MAT_HEADER + Path(temporary, "inputs.mat").read_bytes()[len(_MAT_HEADER) :])
         return name
 
     def _case(self, plan: Plan, pairing: Pairing) -> Iterator[str]:
         here = (self.out.root / self.file(plan)).parent
 
         def relative(path: Path) -> str:
-            return Path(os.path.relpath(path, here)).as_posix()
+            return Path(os.path.relpath(path, here) if path.anchor == here.anchor else path).as_posix()
 
         def target(code: Code) -> str:
             return relative(code.file) + (f":{code.function}" if code.function else "")

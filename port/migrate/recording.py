@@ -119,7 +119,12 @@ def _describe(
             notes.append(f"input() was answered with a bare Enter{then}. Give other answers with --answer.")
         if own.seconds >= settings.timeout:
             notes.append("Give it longer with --timeout.")
-    if failures or (source.problem and not file.calls_kept):
+    wholes = [
+        run.script for run in runs if not run.outcome.failure and source.path in run.read and course.callers(source)
+    ]
+    if source.is_script and failures and wholes:
+        notes.append(f"It runs only as a part of {wholes[0]}, and has no case of its own.")
+    elif failures or (source.problem and not file.calls_kept):
         file.status, file.failure = Status.BROKEN, next(iter(failures), source.problem)
         notes.extend(_hints(source, course) if own else ())
     elif not file.calls_made:

@@ -165,7 +165,7 @@ def shape_of(value: Value) -> tuple[int, ...]:
     """Octave's `size`, as a tuple."""
     if isinstance(value, str):
         return int(bool(value)), len(value)
-    shape = np.shape(value) if isinstance(value, list) else getattr(value, "shape", ())
+    shape: tuple[int, ...] = np.shape(value) if isinstance(value, list) else getattr(value, "shape", ())
     while len(shape) > 2 and shape[-1] == 1:
         shape = shape[:-1]
     return shape if len(shape) > 1 else (*shape, 1, 1)[:2]

@@ -18,11 +18,11 @@ Binary = Callable[[Value, Value], Value]
 _ALMOST_HALF = 0.49999999999999994
 
 
-def _mapped(function: Callable[[Array], Array]) -> Unary:
+def _mapped(function: Value) -> Unary:
     return lambda x: like(function(floats(x)), x)
 
 
-def _class_kept(function: Callable[[Array], Array]) -> Unary:
+def _class_kept(function: Value) -> Unary:
     def mapper(x: Value) -> Value:
         array = numbers(x)
         return like(saturate(function(floats(array)), array.dtype) if array.dtype.kind in "iu" else function(array), x)

@@ -167,7 +167,7 @@ def _limit(axes: Any, name: str, limits: Array) -> None:
 
 
 def _limiter(name: str) -> Callable[..., int]:
-    return drawing(lambda limits: is_text(limits) or _limit(pyplot().gca(), name, floats(limits).ravel()))
+    return drawing(lambda limits: None if is_text(limits) else _limit(pyplot().gca(), name, floats(limits).ravel()))
 
 
 def _labeller(name: str) -> Callable[..., int]:

@@ -22,8 +22,8 @@ def _control(generator: np.random.RandomState, word: Value, seed: Value = None) 
     if seed is None:
         if word == "seed":
             raise NotCoveredError('asking for the "seed"')
-        _, key, position, *_ = generator.get_state()
-        return matrix(np.append(key, _WORDS + 1 - int(position)).astype(np.uint32))
+        state = generator.get_state(legacy=False)["state"]
+        return matrix(np.append(state["key"], _WORDS + 1 - state["pos"]).astype(np.uint32))
     if is_text(seed):
         generator.seed()
         return None

@@ -25,7 +25,7 @@ def optimset(*args: Value, **named: Value) -> dict[str, Value]:
 
 
 def optimget(options: dict[str, Value], name: Value, default: Value = None) -> Value:
-    value = options.get(_SPELLINGS.get(text_of(name).lower(), name))
+    value = options.get(_SPELLINGS.get(text_of(name).lower(), text_of(name)))
     return value if not is_empty(value) else matrix([]).reshape(0, 0) if default is None else default
 
 

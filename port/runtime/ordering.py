@@ -140,7 +140,7 @@ def _combined(name: str, a: Value, b: Value, options: tuple[Value, ...], as_row:
     if first.dtype != second.dtype:
         raise NotCoveredError(f"{name} of different classes")
     members, ours, theirs = _ranked(first, second, by_rows)
-    chosen = {"union": np.union1d, "intersect": np.intersect1d, "setdiff": np.setdiff1d}[name](ours, theirs)
+    chosen = getattr(np, f"{name}1d")(ours, theirs)
     result = members[np.unique(np.concatenate([ours, theirs]), return_index=True)[1][chosen]]
     return like(result.T if as_row and not by_rows else result, a, b)
 

@@ -33,7 +33,8 @@ def series(args: tuple[Value, ...], most: int) -> Iterator[tuple[list[Array], di
     """Each group of up to `most` arrays, with the format and the properties that follow it."""
     rest = list(args)
     while rest:
-        arrays, style = [], {}
+        arrays: list[Array] = []
+        style: dict[str, Value] = {}
         while rest and not is_text(rest[0]) and len(arrays) < most:
             arrays.append(floats(rest.pop(0)).real)
         while rest and is_text(rest[0]):
@@ -79,7 +80,7 @@ def _points(solid: bool) -> Callable[..., int]:
         filled = [arg for arg in args if is_text(arg) and arg == "filled"]
         arrays, style = next(series(tuple(arg for arg in args if not (is_text(arg) and arg == "filled")), 4 + solid))
         places, (size, colour, *_) = arrays[: 2 + solid], [*arrays[2 + solid :], np.zeros(0), np.zeros(0)]
-        colours = colour if colour.shape[1:] == (3,) else colour.ravel() if colour.size else style.get("color")
+        colours = colour if colour.shape[-1] == 3 else colour.ravel() if colour.size else style.get("color")
         dots = fresh_axes(solid=solid).scatter(
             *(place.ravel() for place in places),
             s=size.ravel() if size.size else 36,

@@ -171,7 +171,7 @@ def _pages(array: Array, indent: int) -> Lines:
     # The pages of an integer class share one layout, and have their headings at the margin.
     shared = layout_of(array) if array.dtype.kind in "iu" else None
     for count, backwards in enumerate(product(*map(range, array.shape[:1:-1]))):
-        page = array[:, :, *backwards[::-1]]
+        page = array.T[backwards].T
         heading = f"{' ' * (0 if shared else indent)}ans(:,:,{','.join(str(place + 1) for place in backwards[::-1])}) ="
         if page.size == 1:
             yield f"{heading} {next(_numbers(page, 0))}"

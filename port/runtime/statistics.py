@@ -28,7 +28,7 @@ from port.values import Value
 
 
 def _average(array: Array, axis: int, keepdims: bool) -> Array:
-    total = np.add.reduce(array, axis=axis, keepdims=keepdims)
+    total = array.sum(axis=axis, keepdims=keepdims)
     return total / array.shape[axis] if array.shape[axis] else total + np.nan
 
 

@@ -130,7 +130,7 @@ def fscanf(number: Value, template: Value, size: Value = math.inf, *, nargout: i
 def _stored(file: _File, precision: str, skip: Value, order: Value) -> np.dtype[np.generic]:
     if precision not in _PRECISIONS or whole(skip):
         raise NotCoveredError(f"binary data with the precision {precision!r} and a skip of {skip}")
-    return np.dtype(_PRECISIONS[precision]).newbyteorder(file.order if order is None else _ORDERS[order])  # type: ignore[call-overload]
+    return np.dtype(_PRECISIONS[precision]).newbyteorder(file.order if order is None else _ORDERS[order])  # type: ignore[arg-type]
 
 
 def fread(

@@ -107,7 +107,7 @@ def _compared(a: Value, b: Value, same: Callable[[str, str], bool]) -> Value:
     first, second = (x if is_cell(x) else column_cell(rows_of(x) or [x] if is_text(x) else [x]) for x in (a, b))
     if first.size != 1 and second.size != 1 and first.shape != second.shape:
         raise NotCoveredError("comparing cells of text of different sizes")
-    return tidy(np.frompyfunc(test, 2, 1)(first, second).astype(bool))
+    return tidy(np.asarray(np.frompyfunc(test, 2, 1)(first, second), dtype=bool))
 
 
 def strcmp(a: Value, b: Value) -> Value:

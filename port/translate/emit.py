@@ -139,7 +139,7 @@ class Imports:
         if direct := sorted(helpers - taken):
             installed.append(f"from port.runtime import {', '.join(direct)}")
         relative = (posixpath.relpath(folder, folder_of(self.path)) for folder in folders)
-        paths = [f"sys.path.append(str(Path(__file__).parent / {folder!r}))" for folder in relative]
+        paths = [f"sys.path.insert(1, str(Path(__file__).parent / {folder!r}))" for folder in relative]
         sections = [[line for name, line in _STANDARD.items() if name in used], installed, paths]
         for place, folder in enumerate(sorted({folder_of(file) for file, _ in own})):
             lines = [line for file, line in sorted(own) if folder_of(file) == folder]

@@ -196,18 +196,18 @@ def field_name(scope: Scope, node: nodes.Field | nodes.DynamicField) -> Py:
     return literal(node.name) if isinstance(node, nodes.Field) else expression(scope, node.name)
 
 
-def _end(target: Py, position: int, count: int) -> Py:
-    if count == 1 and target.kind.cls:
+def _end(target: Py, position: int, count: int, is_set: bool) -> Py:
+    if count == 1 and (target.kind.cls or is_set):
         return numel(target)
     if count == 2 and target.kind.form is Form.ARRAY:
         return extent(target, position)
     return apply("rt.end", target, str(position + 1), str(count), kind=COUNT)
 
 
-def subscripts(scope: Scope, target: Py, args: Sequence[nodes.Expression]) -> list[Subscript]:
+def subscripts(scope: Scope, target: Py, args: Sequence[nodes.Expression], is_set: bool = True) -> list[Subscript]:
     outer, found = scope.end, []
     for position, arg in enumerate(args):
-        scope.end = partial(_end, target, position, len(args))
+        scope.end = partial(_end, target, position, len(args), is_set)
         found.append(replace(_subscript(scope, bare(arg), target.kind), end=scope.end().code))
     scope.end = outer
     return found

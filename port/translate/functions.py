@@ -167,19 +167,23 @@ class _Function:
     def _assume(self, name: str, seen: Kind) -> tuple[str | None, Kind]:
         """A parameter's guard, and its kind after that."""
         usage = self.scope.usage
-        if self.given.proven:
+        if self.given.proven and (not seen.expected or name not in usage.computed or self.scope.library.cautious):
             return None, seen
         if self.scope.library.cautious or name not in usage.mentioned:
             return None, ANY
         seen = seen.expected or seen if seen != UNSEEN else seen
-        if seen.cls is None and not self.given.recorded and name not in usage.maybe_empty | usage.subscripts:
+        if (
+            seen.cls is None
+            and not (self.given.recorded or self.given.proven)
+            and name not in usage.maybe_empty | usage.subscripts
+        ):
             # With no recording, what is used as a number is taken to be a real one.
             seen = INTEGER if name in usage.lengths else NUMERIC if name in usage.numeric else seen
             seen = MATRIX.but(filled=True) if seen == NUMERIC and name in usage.matrices else seen
         if seen.cls is None or (name in usage.maybe_empty and (not seen.is_array or name in usage.assignments)):
             return None, doubted(seen)
         if seen.cls is Class.HANDLE:
-            return None, seen
+            return None, seen.but(equals=None)
         if seen.is_double and name in usage.flattened:
             seen = NUMERIC
         if seen.is_logical and name not in usage.subscripts | usage.copied:

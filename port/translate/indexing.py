@@ -188,9 +188,10 @@ def _selected(kind: Kind, subscripts: Sequence[Subscript]) -> Kind:
     if kind.cls is Class.STRUCT and numbers:
         return STRUCT
     known = all(subscript.is_colon or subscript.value.kind.is_numeric for subscript in subscripts)
+    known = known or (len(subscripts) > 1 and not any(subscript.value.spread for subscript in subscripts))
     flat = known and all(subscript.is_number for subscript in subscripts[2:])
     if kind.cls is Class.CELL:
-        return CELL.but(members=kind.members) if flat else ANY
+        return CELL.but(members=kind.members) if flat and (len(subscripts) > 1 or kind.form is Form.ARRAY) else ANY
     if kind.cls not in (Class.DOUBLE, Class.LOGICAL):
         return ANY
     if numbers:

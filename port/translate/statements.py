@@ -83,7 +83,7 @@ def _steps(scope: Scope, name: str, selections: Sequence[SELECTIONS]) -> list[St
             continue
         whole = scope.read(name) if name in scope.places else stores.current(scope, name)
         held = apply("rt.part", whole, *map(str, steps)) if steps else whole
-        found = subscripts(scope, held, selection.args)
+        found = subscripts(scope, held, selection.args, is_set=False)
         braces = isinstance(selection, nodes.CellIndex)
         if (braces or selection is not selections[-1]) and any(subscript.is_array for subscript in found):
             raise UnsupportedError("assigning to a list of values is not supported")

@@ -236,7 +236,7 @@ def _store_member(code: str, target: Py, steps: Sequence[Step], value: Py) -> tu
     if step.name:
         is_dict = kind.cls is Class.STRUCT and kind.form is Form.SCALAR
         name = step.name.constant
-        members = dict(kind.members) | {name: member} if isinstance(name, str) else {}
+        members = dict((kind.expected or kind).members) | {name: member} if isinstance(name, str) else {}
         result = STRUCT.but(members=tuple(members.items()))
         if len(steps) == 1 and target.code == "None":
             return [f"{code} = {{{step.name}: {value}}}"], result

@@ -13,6 +13,7 @@ ARITHMETIC = frozenset(
     ["sum", "mean", "std", "max", "min", "abs", "exp", "log", "sqrt", "norm", "floor", "ceil", "round", "mod", "bsxfun"]
 ).union(SIZED_BY_ARGUMENTS, SIZED_BY_LATER_ARGUMENTS, MEASURES)
 
+_KEEP_CLASS = frozenset(["reshape", "repmat", "max", "min", "bsxfun"])
 _COMPLEX = frozenset(
     ["i", "j", "I", "J", "isreal", "iscomplex", "real", "imag", "complex", "conj", "angle", "arg", "fft"]
 )
@@ -135,7 +136,8 @@ class Usage:
                 self.counts.update(*map(_terms, sizes))
                 self.matrices.update(*map(_roots, args[:1] if name in MEASURES else ()))
                 self.numeric.update(*map(_roots, args if name in ARITHMETIC - MEASURES else ()))
-                (self.computed if name in ARITHMETIC else self.copied).update(*map(_roots, args))
+                self.computed.update(*map(_roots, args if name in ARITHMETIC else ()))
+                self.copied.update(*map(_roots, args if name not in ARITHMETIC - _KEEP_CLASS else ()))
             case nodes.Index(nodes.Name(name), args) if name in self.handles:
                 self.copied.update(*map(_roots, args))
             case nodes.Index(nodes.Field() | nodes.CellIndex(), args):

@@ -53,6 +53,9 @@ TROUBLE = {
     "week2/note.m": "function note(out)\n  fprintf(out, 'hello');\nend",
     "week2/scaled.m": "function y = scaled(x)\n  global scale\n  y = scale * x;\nend",
     "week2/counter.m": "function y = counter()\n  persistent n = 0;\n  y = ++n;\nend",
+    "week2/whole.m": "z = 1; part; mkdir made; addpath made; merge(z);",
+    "week2/part.m": "z = z + 1;",
+    "week2/merge.m": "function y = merge(x)\n  y = x;\nend",
     "week2/browse.m": "shown = 0; do, shown++; until strcmp(input('q to quit', 's'), 'q')",
     "week2/program.m": "function program()\n  disp(double_it(21));\nend",
 }
@@ -141,7 +144,7 @@ def test_a_hand_written_port_is_verified(recorded, mode):
 def test_reports(recorded):
     result, *_ = recorded
     assert "week2/inner.m, line 3: 'sigmoide' undefined" in render_terminal(result)
-    assert json.loads(render_report(result, "json"))["counts"] == {"recorded": 12, "never called": 1, "broken": 5}
+    assert json.loads(render_report(result, "json"))["counts"] == {"recorded": 15, "never called": 1, "broken": 5}
     assert render_report(result, "junit").count("<error") == 5
     assert all(
         "mine.py:ridge_cost" in render_report(result, format).replace("\\", "") for format in ("html", "markdown")

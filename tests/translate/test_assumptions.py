@@ -38,6 +38,7 @@ def function(ported):
         ("out = sum(a(:));", [X], [np.zeros((0, 2))]),
         ("out = 1 ./ (1 + exp(-a));", [0.0], [X]),
         ("a = a(:); out = a' * a;", [COLUMN], [COLUMN.T]),
+        ("out = a(repmat(b, 1, 2));", [X, COLUMN > 0], [X, COLUMN > -1]),
         ("out = -a;", [np.uint8(COLUMN)], [np.int8(COLUMN)]),
     ],
 )
