@@ -15,9 +15,12 @@ _MARKS = "__octport_lines__"
 
 
 @contextmanager
-def marking(root: Path) -> Iterator[dict[str, dict[int, bool]]]:
+def marking(root: Path | None) -> Iterator[dict[str, dict[int, bool]]]:
     """Yield the lines that run, by file, of each module or script under `root` that is compiled meanwhile."""
     ran: dict[str, dict[int, bool]] = defaultdict(dict)
+    if root is None:
+        yield ran
+        return
 
     def compiled(source: Any, file: Any, *_: Any, **__: Any) -> Any:
         own = Path(file).is_relative_to(root)

@@ -11,7 +11,7 @@ import sys
 import traceback
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, ExitStack, chdir, contextmanager, nullcontext, redirect_stdout, suppress
+from contextlib import AbstractContextManager, ExitStack, chdir, contextmanager, redirect_stdout, suppress
 from dataclasses import dataclass, field
 from functools import reduce
 from keyword import iskeyword
@@ -62,7 +62,7 @@ class PythonRun:
 
 def run_python(job: PythonJob) -> PythonRun:
     """One outcome for each point. The `draws` of an outcome are those that the port did not take."""
-    with _surroundings(job) as screen, marking(job.root) if job.lines and job.root else nullcontext({}) as ran:
+    with _surroundings(job) as screen, marking(job.root if job.lines else None) as ran:
         runner = _Runner(job, screen)
         try:
             runner.load()

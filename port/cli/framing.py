@@ -25,7 +25,7 @@ def _classes(context: click.Context, option: click.Parameter, given: tuple[str, 
     return classes or None
 
 
-_OPTIONS = {
+_OPTIONS: dict[str, Callable[[Command], Command]] = {
     "classes": click.option(
         "--class",
         "--classes",
@@ -55,7 +55,7 @@ _OPTIONS = {
 }
 
 
-_CASE_OPTIONS = {
+_CASE_OPTIONS: dict[str, Callable[[Command], Command]] = {
     "test_features": click.option(
         "--test-features",
         metavar="NAMES",

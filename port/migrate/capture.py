@@ -107,7 +107,7 @@ def _run(script: SourceFile, settings: Settings, session: Session, root: Path, e
         driver,
         [Call()],
         script=True,
-        path=[OCTAVE_CODE],
+        helpers=[OCTAVE_CODE / "octport_record.m"],
         answers=answers,
         seed=SEED,
         allow_shell=settings.allow_shell,

@@ -59,7 +59,7 @@ class Migration:
         self.writer = CaseWriter(recording, out, CASES, out.root / ORIGINALS)
         self._translate()
         self.code = {path: out.root / module.path for path, module in self.translation.modules.items()}
-        needs = defaultdict(list)
+        needs: dict[str, list[Path]] = defaultdict(list)
         for plan in recording.plans:
             needs[plan.source.path] += [self.code[path] for path in plan.read if path in self.code]
         case_files = {plan.source.path: out.root / self.writer.file(plan) for plan in recording.plans}

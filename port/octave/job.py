@@ -36,6 +36,7 @@ class Job:
     script: bool = False
     folder: Path | None = None  # the current folder, if not the file's own
     path: Sequence[Path] = ()
+    helpers: Sequence[Path] = ()  # more .m files of our own, which join the harness
     answers: Sequence[str] = ()  # for input()
     seed: int = 0  # every generator starts from this at each call
     allow_shell: bool = True

@@ -1,5 +1,6 @@
 """A running Octave that makes batches of calls, and comes back after any of them kills it."""
 
+import shutil
 import tempfile
 from collections.abc import Mapping
 from pathlib import Path
@@ -13,7 +14,7 @@ from port.octave.batch import read_answer, write_job
 from port.octave.job import MAX_PRINTED, Call, Failure, Job, Outcome
 from port.octave.locate import OctaveUnavailable, ensure_octave
 from port.octave.process import start_host
-from port.octave.standins import write_harness
+from port.octave.standins import shield_harness, write_harness
 from port.values import Value
 
 
@@ -64,6 +65,9 @@ class Session:
             if printed.exists() and printed.stat().st_size > MAX_PRINTED:
                 raise Stopped(f"printed more than {MAX_PRINTED >> 20} MiB, and was stopped")
 
+        for helper in job.helpers:
+            shutil.copy(helper, host.folder / "harness")
+        shield_harness(host.folder, {job.file.parent, job.folder or job.file.parent, *job.path})
         write_job(job, host.folder)
         root = root or job.file.parent
         try:

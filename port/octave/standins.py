@@ -1,6 +1,8 @@
 """Stand-ins: functions that hide Octave's own, so that coursework runs with no screen, keyboard or shell."""
 
+import re
 import shutil
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
@@ -54,6 +56,22 @@ def write_harness(home: Path) -> None:
         for template, names in templates.items():
             for name in names.split():
                 (home / folder / f"{name}.m").write_text(_template(template).replace("NAME", name), encoding="utf-8")
+
+
+def shield_harness(home: Path, folders: Iterable[Path]) -> None:
+    """Keep the harness on Octave's own built-ins, where the user's `folders` have files such as merge.m or max.m."""
+    for name in {file.stem for folder in folders for file in folder.glob("*.m")} & _words_of_harness():
+        for ours in ("harness", *_FOLDERS):
+            private = home / ours / "private" / f"{name}.m"
+            if not private.exists() and not (home / ours / private.name).exists():
+                private.parent.mkdir(exist_ok=True)
+                private.write_text(_template("builtin").replace("NAME", name), encoding="utf-8")
+
+
+@cache
+def _words_of_harness() -> frozenset[str]:
+    code = "".join(file.read_text(encoding="utf-8") for file in _HERE.parent.glob("*/**/*.m"))
+    return frozenset(re.findall(r"\b(?!octport_)\w+(?= ?\()", code))
 
 
 def wrap_function(file: Path, hook: str) -> None:

@@ -44,7 +44,7 @@ def _same_class(target: Value, value: Value) -> tuple[Array, Array]:
         target = blank((0, 0), new.dtype)
     old = to_array(target)
     if is_struct_array(old) and is_struct_array(new):
-        names = tuple(dict.fromkeys(old.dtype.names + new.dtype.names))
+        names = tuple(dict.fromkeys((old.dtype.names or ()) + (new.dtype.names or ())))
         return with_fields(old, names), with_fields(copy(new), names)
     if old.dtype == new.dtype:
         return old, new
@@ -113,7 +113,8 @@ def _assign_block(array: Array, wheres: list[Places], new: Array) -> Array:
 
 def _lengthened(vector: Array) -> Array:
     """One element longer. It lives in a buffer with room to spare, so that growing in a loop takes linear time."""
-    buffer, size = vector.base, vector.size + 1
+    buffer: Any = vector.base
+    size = vector.size + 1
     if type(buffer) is not bytearray or len(buffer) < size * vector.itemsize:
         buffer = bytearray(vector.tobytes() * 2)
     return np.ndarray((1, size) if len(vector) == 1 else (size, 1), float, buffer)

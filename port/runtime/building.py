@@ -77,9 +77,10 @@ def _common(values: tuple[Value, ...]) -> list[Array]:
         return arrays
     if structs := [array for array in arrays if is_struct_array(array)]:
         arrays = [array for array in arrays if array.size or is_struct_array(array)]
-        if any(set(array.dtype.names or ()) != set(structs[0].dtype.names) for array in arrays):
+        fields = structs[0].dtype.names or ()
+        if any(set(array.dtype.names or ()) != set(fields) for array in arrays):
             raise OctaveError("concatenation needs structs with the same fields")
-        return [with_fields(array, structs[0].dtype.names) for array in arrays]
+        return [with_fields(array, fields) for array in arrays]
     ranked = [array.dtype for kinds in ("U", "iu") for array in arrays if array.dtype.kind in kinds]
     single = any(dtype in (np.float32, np.complex64) for dtype in dtypes)
     floating = ("c8" if single else "c16") if any(dtype.kind == "c" for dtype in dtypes) else "f4" if single else "f8"

@@ -31,7 +31,7 @@ def at(subscript: Value) -> Any:
         raise _bad_index(subscript)
     flat = subscript.ravel(order="F")
     with np.errstate(invalid="ignore"):
-        whole = flat.astype(np.intp)
+        whole = flat.real.astype(np.intp)
     wrong = (whole != flat) | (whole < 1)
     if wrong.any():
         raise _bad_index(flat[wrong][0])

@@ -108,9 +108,9 @@ def _comparison(function: Operator) -> Operator:
         x, y = _aligned(trim(numbers(a)), trim(numbers(b)))
         if "c" in (x.dtype.kind, y.dtype.kind) and function not in (operator.eq, operator.ne):
             # Complex numbers are ordered by size, and then by angle.
-            return _result(
-                np.where(abs(x) == abs(y), function(np.angle(x), np.angle(y)), function(abs(x), abs(y))), a, b
-            )
+            by_angle: Array = function(np.angle(x), np.angle(y))
+            by_size: Array = function(abs(x), abs(y))
+            return _result(np.where(abs(x) == abs(y), by_angle, by_size), a, b)
         if {x.dtype.char, y.dtype.char} == {"f", "d"}:
             x, y = x.astype("f"), y.astype("f")
         return _result(function(x, y), a, b)

@@ -177,13 +177,13 @@ class Unit:
     def candidates(self, name: str) -> list[str]:
         """The files that a name may mean: for each path that this file may run with, the first that has it."""
         folder, files = folder_of(self.path), self.project.files
-        found = []
+        found: list[str | None] = []
         for search in self.project.paths[folder]:
             paths = (posixpath.normpath(f"{place}/{name}.m") for place in [f"{folder}/private", *search])
             found.append(next((path for path in paths if path in files), None))
         if not any(found):
             searched = self.project.paths[folder][0]
-            found = [path for path in self.project.toolboxes.get(name, ()) if folder_of(path) in searched][:1]
+            return [path for path in self.project.toolboxes.get(name, ()) if folder_of(path) in searched][:1]
         return [path for path in dict.fromkeys(found) if path]
 
     def defines(self, name: str) -> bool:

@@ -28,6 +28,15 @@ def test_scripts_just_work_and_change_nothing(project, code):
     assert {file: file.read_bytes() for file in project.folder.iterdir()} == before
 
 
+@pytest.mark.parametrize("name", ["merge", "stat", "path", "rows", "find", "max", "sum", "all", "mod", "sort"])
+def test_a_file_may_have_the_name_of_a_built_in(project, name):
+    project.write(f"{name}.m", f"function y = {name}(x)\n  y = 2 * x;\nend")
+    octave = f"r = {name}(input('n? ')) + 0 * rand(); s.text = 'a'; disp(r)"
+    python = "import numpy as np; r = 2 * int(input('n? ')) + 0 * np.random.rand(); s = {'text': 'a'}; print(6)"
+    call = project.check(octave, python, "returns = ['r', 's']\nanswers = [3]\nprinted = true")
+    assert call.verdict is Verdict.MATCH, call.failure
+
+
 def test_input_takes_the_answers_in_the_case(project):
     octave = "n = 2; r = input('n? '); s = input('name? ', 's');"
     python = "r = int(input('n? ')); s = input('name? ')"

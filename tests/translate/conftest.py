@@ -103,6 +103,8 @@ def ported(tmp_path, monkeypatch):
             (tmp_path / path).parent.mkdir(parents=True, exist_ok=True)
             (tmp_path / path).write_text(sources[path], encoding="utf-8")
             (tmp_path / module.path).write_text(module.text, encoding="utf-8")
+            # A script starts with no installed package of that name imported, as pytest's plugins are here.
+            monkeypatch.delitem(sys.modules, Path(module.path).stem, raising=False)
         forget()
         vars(GLOBALS).clear()
         importlib.invalidate_caches()

@@ -16,7 +16,7 @@ def cases():
             yield pytest.param({"main.m": main, **dict(zip(others[::2], others[1::2], strict=True))}, id=title)
 
 
-@pytest.mark.parametrize("files", cases())
+@pytest.mark.parametrize("files", list(cases()))
 def test_script_agrees_with_octave(octave, ported, mismatch, lint, tmp_path, files):
     for path, text in files.items():
         (tmp_path / path).parent.mkdir(exist_ok=True)

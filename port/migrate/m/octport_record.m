@@ -38,10 +38,7 @@ function [state, serial, due, sizes] = enter (state, number, args, outputs_asked
   f = state.functions{number};
   f.count = f.count + max ([f.due - due, 1]);
   % The first hundred calls are all looked at. After that: each power of ten, and any of a new size.
-  f.due = 1;
-  if f.count >= 100
-    f.due = 10 ^ numel (sprintf ('%d', f.count)) - f.count;
-  end
+  f.due = merge (f.count < 100, 1, 10 ^ numel (sprintf ('%d', f.count)) - f.count);
   f.sizes = [f.sizes(f.sizes ~= size_now), size_now];
 
   [kind, shape] = describe (args, outputs_asked);
@@ -55,7 +52,7 @@ function [state, serial, due, sizes] = enter (state, number, args, outputs_asked
   state.serial = state.serial + 1;
   state.open{end + 1} = struct ('event', 'call', 'number', number, 'count', f.count, 'serial', state.serial, ...
                                 'wanted', wanted, 'args', {args}, 'outputs_asked', outputs_asked, ...
-                                'folder', pwd (), 'path', builtin('path'), 'start', marks (), 'globals', users_globals ());
+                                'folder', pwd (), 'path', path (), 'start', marks (), 'globals', users_globals ());
   state.functions{number} = f;
   serial = state.serial;
   due = f.due;
@@ -148,8 +145,8 @@ function [state, bytes] = write (state, event)
     if sizeof (event) < 2^30
       event = octport_pack (event);
       save ('-v6', file, 'event');
-      bytes = builtin ('stat', file).size;
-      builtin ('rename', file, [file, '.mat']);
+      bytes = stat (file).size;
+      rename (file, [file, '.mat']);
     end
   end
 end
