@@ -48,7 +48,6 @@ class Bench:
 
         `source` takes the place of the original's text.
         """
-        self._refuse_if_closed()
         folder = case.folder or case.original.parent
         scratch = self._copy(self.session.folder, case, case.root_for(case.original), folder)
         if source is not None:
@@ -86,7 +85,8 @@ class Bench:
     ) -> PythonRun:
         """Make the calls at `points`, with the random draws of the matching Octave outcomes."""
         assert case.port is not None
-        self._refuse_if_closed()
+        if self._closed:  # by another thread, on Ctrl-C
+            raise KeyboardInterrupt
         job = PythonJob(
             target=case.port,
             points=points,
@@ -146,11 +146,6 @@ class Bench:
         scratch = self._copies[home, root]
         scratch.refresh({scratch / folder / file.name: file for file in case.files})
         return scratch
-
-    def _refuse_if_closed(self) -> None:
-        # Another thread closes the bench on Ctrl-C, and nothing may start after that.
-        if self._closed:
-            raise KeyboardInterrupt
 
 
 def _name(target: Target) -> str:

@@ -1,17 +1,16 @@
 """Check case files: the function behind `octport check`."""
 
 import platform
-import queue
 import time
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import closing
 from importlib.metadata import version
 from pathlib import Path
 
 import numpy as np
 
 from port.check.bench import Bench
+from port.check.benches import Benches
 from port.check.case import Case
 from port.check.checker import Checker, Mode, Options
 from port.check.collect import case_files
@@ -46,18 +45,23 @@ def check(
     cases = [case for found in by_file.values() for case in found if names is None or case.name in names]
     tasks = list(_chosen(cases, keyword))
     options, snapshots = Options(mode, lines, curves, diagnose), dict[Path, Snapshot]()
-    with ExitStack() as stack:
-        pool = stack.enter_context(ThreadPoolExecutor(count := max(1, min(jobs, len(tasks)))))
-        # Entered after the pool, so that on Ctrl-C the children stop first and the threads can end.
-        checkers = [stack.enter_context(Checker(options, None if k else bench, snapshots)) for k in range(count)]
-        arriving = _spread(tasks, checkers, pool)
+    about: dict[str, str] = {}
+
+    def checked(bench: Bench, task: _Task) -> CaseResult:
+        checker = Checker(options, bench, snapshots)
+        result = checker.check(*task)
+        about.update(checker.about)
+        return result
+
+    with closing(Benches(min(jobs, len(tasks)), bench)) as benches:
+        arriving = benches.map(checked, tasks)
         results = list(progress(arriving, len(tasks)) if progress else arriving)
     for found in by_file.values():
         if found and found[0].file in snapshots:
             snapshots[found[0].file].save({case.name for case in found})
     nothing = [file for file, found in by_file.items() if not found]
     results += [CaseResult(file.name, shown(file), [], notes=["This file has no cases."]) for file in nothing]
-    environment = next((checker.about for checker in checkers if checker.about), {}) | python_environment()
+    environment = about | python_environment()
     return CheckResult(results, environment, replayed=mode == "replay", seconds=time.perf_counter() - start)
 
 
@@ -69,22 +73,6 @@ def _chosen(cases: list[Case], keyword: str) -> Iterator[_Task]:
             k for k, point in enumerate(case.points) if keyword.lower() in f"{case.name}[{point.label}]".lower()
         ]:
             yield case, only
-
-
-def _spread(tasks: list[_Task], checkers: list[Checker], pool: ThreadPoolExecutor) -> Iterator[CaseResult]:
-    """The results in order. Threads are enough, since the work is done in child processes."""
-    idle: queue.SimpleQueue[Checker] = queue.SimpleQueue()
-    for checker in checkers:
-        idle.put(checker)
-
-    def run(task: _Task) -> CaseResult:
-        checker = idle.get()
-        try:
-            return checker.check(*task)
-        finally:
-            idle.put(checker)
-
-    return pool.map(run, tasks) if len(checkers) > 1 else map(run, tasks)
 
 
 def python_environment() -> dict[str, str]:

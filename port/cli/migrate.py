@@ -20,6 +20,7 @@ def command(
     answers: tuple[str, ...],
     allow_shell: bool,
     timeout: float,
+    jobs: int | None,
     install_octave: bool,
     json: Path | None,
     reports: tuple[Path, ...],
@@ -36,7 +37,8 @@ def command(
     if folder.is_dir():
         require_octave(install_octave)
     with status_line() as progress:
-        result = migrate(folder, out, scripts, settings=Settings(answers, allow_shell, timeout), progress=progress)
+        settings = Settings(answers, allow_shell, timeout, jobs)
+        result = migrate(folder, out, scripts, settings=settings, progress=progress)
     try:
         validate_target(out / _REPORT)
         reports = (out / _REPORT, *reports)

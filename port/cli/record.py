@@ -23,6 +23,12 @@ def recording_options(command: Command) -> Command:
             metavar="SECONDS",
             help="Stop a script after this long.  [default: 600]",
         ),
+        click.option(
+            "-j",
+            "--jobs",
+            type=click.IntRange(1),
+            help="How many scripts or checks to run at once.  [default: one for each core, up to 4]",
+        ),
         install_option,
         report_options,
     ]
@@ -52,6 +58,7 @@ def command(
     answers: tuple[str, ...],
     allow_shell: bool,
     timeout: float,
+    jobs: int | None,
     python: Path | None,
     install_octave: bool,
     json: Path | None,
@@ -67,6 +74,6 @@ def command(
     if folder.is_dir():
         require_octave(install_octave)
     with status_line() as progress:
-        settings = Settings(answers, allow_shell, timeout)
+        settings = Settings(answers, allow_shell, timeout, jobs)
         result = record(folder, out, scripts, python=python, settings=settings, progress=progress)
     finish(result, json, reports)

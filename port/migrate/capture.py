@@ -5,7 +5,7 @@ import shutil
 import tempfile
 import time
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -30,6 +30,12 @@ class Settings:
     answers: Sequence[str] = ()
     allow_shell: bool = False
     timeout: float = 600
+    jobs: int | None = None  # how many scripts or checks run at once
+
+    @property
+    def workers(self) -> int:
+        """Each holds an Octave and a copy of the folder, so a large machine does not get one for every core."""
+        return self.jobs or min(os.cpu_count() or 1, 4)
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,38 +66,39 @@ class ScriptRun:
     evals: dict[str, dict[int, list[str]]] = field(default_factory=dict)  # the texts, by file and line
 
 
-def run_scripts(
-    course: Coursework, scripts: Iterable[SourceFile], settings: Settings, session: Session, pool: Pool
-) -> Iterator[ScriptRun]:
-    with tempfile.TemporaryDirectory(prefix="octport-", ignore_cleanup_errors=True) as temporary:
-        home = Path(temporary).resolve()
-        scratch = Scratch(course.root, home / "copy" / course.root.name)
-        replacements = _write_probed(course, scratch, home / "probed")
-        names = {
-            replacements.get(scratch.place / name, course.root / name): name for name in [*course.sources, *course.data]
-        }
-        for script in scripts:
-            scratch.refresh(replacements)
-            for submitter in course.submitters:
-                (scratch.place / submitter).unlink()
-            events = Path(tempfile.mkdtemp(dir=home))
-            run = _run(script, settings, session, scratch.place, events)
-            read = scratch.files_read(replacements.get(scratch.place / script.path, course.root / script.path))
-            run.read = frozenset(names[file] for file in read if file in names)
-            run.outcome.values = {name: pool.share(value) for name, value in run.outcome.values.items()}
-            _read_events(run, events, list(course.sources), scratch, pool)
-            shutil.rmtree(events)
-            yield run
+class Capture:
+    """Runs the scripts of one course in the temporary folder `home`. Several sessions may use it at once."""
 
+    def __init__(self, course: Coursework, settings: Settings, pool: Pool, home: Path) -> None:
+        self.course, self.settings, self.pool, self.home = course, settings, pool, home.resolve()
+        self._copies: dict[Session, Scratch] = {}
+        self._originals = {name: course.root / name for name in [*course.sources, *course.data]}
+        self._probed: dict[str, Path] = {}
+        for number, source in enumerate(course.sources.values(), 1):
+            if source.tree:
+                self._probed[source.path] = self.home / f"{number}.m"
+                self._probed[source.path].write_bytes(with_probes(source, number).encode())
 
-def _write_probed(course: Coursework, scratch: Scratch, folder: Path) -> dict[Path, Path]:
-    folder.mkdir()
-    replacements = {}
-    for number, source in enumerate(course.sources.values(), 1):
-        if source.tree:
-            probed = replacements[scratch.place / source.path] = folder / f"{number}.m"
-            probed.write_bytes(with_probes(source, number).encode())
-    return replacements
+    def run(self, script: SourceFile, session: Session) -> ScriptRun:
+        scratch, events = self._fresh_copy(session), Path(tempfile.mkdtemp(dir=self.home))
+        run = _run(script, self.settings, session, scratch.place, events)
+        copied = self._originals | self._probed
+        read = set(scratch.files_read(copied[script.path]))
+        run.read = frozenset(name for name, file in copied.items() if file in read)
+        run.outcome.values = {name: self.pool.share(value) for name, value in run.outcome.values.items()}
+        _read_events(run, events, list(self.course.sources), scratch, self.pool)
+        shutil.rmtree(events)
+        return run
+
+    def _fresh_copy(self, session: Session) -> Scratch:
+        if session not in self._copies:
+            place = Path(tempfile.mkdtemp(dir=self.home), self.course.root.name)
+            self._copies[session] = Scratch(self.course.root, place)
+        scratch = self._copies[session]
+        scratch.refresh({scratch.place / name: file for name, file in self._probed.items()})
+        for submitter in self.course.submitters:
+            (scratch.place / submitter).unlink()
+        return scratch
 
 
 def _run(script: SourceFile, settings: Settings, session: Session, root: Path, events: Path) -> ScriptRun:

@@ -2,11 +2,11 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
 
-from port.check.bench import Bench
+from port.check.benches import Benches
 from port.check.result import CallResult, CaseResult, CheckResult, Verdict
 from port.check.run import python_environment
 from port.files import read_text, shown
@@ -37,9 +37,10 @@ def migrate(
     start = time.perf_counter()
     course = Coursework.read(Path(folder))
     course.entry_points(scripts)  # a wrong name is refused before anything is written
-    with OutFolder(Path(out), course.root) as target, closing(Bench()) as bench:
-        recording = make_recording(course, scripts, settings or Settings(), bench, progress)
-        result = Migration(recording, target, bench, progress).run()
+    settings = settings or Settings()
+    with OutFolder(Path(out), course.root) as target, closing(Benches(settings.workers)) as benches:
+        recording = make_recording(course, scripts, settings, benches, progress)
+        result = Migration(recording, target, benches, progress).run()
     result.seconds = result.check.seconds = time.perf_counter() - start
     return result
 
@@ -50,8 +51,8 @@ class Migration:
     The plainest translation is tried first. A file falls back on a more careful one only if a check calls for it.
     """
 
-    def __init__(self, recording: Recording, out: OutFolder, bench: Bench, progress: Progress) -> None:
-        self.recording, self.out, self.bench, self.progress = recording, out, bench, progress
+    def __init__(self, recording: Recording, out: OutFolder, benches: Benches, progress: Progress) -> None:
+        self.recording, self.out, self.benches, self.progress = recording, out, benches, progress
         self.sources = recording.course.sources
         self.cautious: set[str] = set()
         self.faithful: set[str] = set()
@@ -63,20 +64,19 @@ class Migration:
         for plan in recording.plans:
             needs[plan.source.path] += [self.code[path] for path in plan.read if path in self.code]
         case_files = {plan.source.path: out.root / self.writer.file(plan) for plan in recording.plans}
-        self.verifier = Verifier(case_files, needs, bench, progress)
+        self.verifier = Verifier(case_files, needs, benches, progress)
 
     def run(self) -> MigrateResult:
         prune(self.writer)
-        store_snapshots(self.writer, self.bench, self.progress)
+        store_snapshots(self.writer, self.benches, self.progress)
         originals = list(self.verifier.case_files)
         # Functions first, since they are quicker and say which file is at fault.
         for stage in ([path for path in originals if not self.sources[path].is_script], originals):
             self._drop_assumptions(stage)
             self._follow_rounding(stage)
-        for original in originals:
-            if any(map(_needs_octave, self.verifier.results(original))):
-                self.verifier.ask_octave(original)
-        check = CheckResult(self._cases(originals), self.bench.session.about | python_environment())
+        self.verifier.replay(originals)
+        self.verifier.ask_octave([path for path in originals if any(map(_needs_octave, self.verifier.results(path)))])
+        check = CheckResult(self._cases(originals), self.benches.first.session.about | python_environment())
         course = self.recording.course
         files = list(self._files(check))
         return MigrateResult(shown(course.root), shown(self.out.root), files, check, course.submitters, self.out.kept)
@@ -88,7 +88,8 @@ class Migration:
         self.translation = translate(self.recording.course.root, texts, observed, self.cautious, self.faithful)
         self.writer.write(write_modules(self.recording, self.translation, self.out))
 
-    def _cases(self, originals: Iterable[str]) -> list[CaseResult]:
+    def _cases(self, originals: Sequence[str]) -> list[CaseResult]:
+        self.verifier.replay(originals)
         return [case for original in originals for case in self.verifier.results(original)]
 
     def _drop_assumptions(self, originals: Sequence[str]) -> None:
@@ -108,6 +109,7 @@ class Migration:
     def _follow_rounding(self, originals: Sequence[str]) -> None:
         """Where values differ, try adding and multiplying in Octave's order. Keep that where more calls then agree."""
         involved = {}
+        self.verifier.replay(originals)
         for original in originals:
             cases = [case for case in self.verifier.results(original) if any(map(_has_other_values, case.calls))]
             ran = {file for case in cases for file in case.lines}
@@ -118,6 +120,7 @@ class Migration:
         before, earlier = {original: self._agreeing(original) for original in involved}, self.faithful
         self.faithful = tried = earlier.union(*involved.values())
         self._translate()
+        self.verifier.replay(list(involved))
         self.faithful = earlier.union(*(involved[path] for path in involved if self._agreeing(path) > before[path]))
         if self.faithful != tried:
             self._translate()

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path, PurePosixPath
 
-from port.check.bench import Bench
+from port.check.benches import Benches
 from port.files import shown
 from port.migrate.capture import Settings
 from port.migrate.casefiles import HANDLES, CaseWriter, Code, Pairing
@@ -34,13 +34,14 @@ def record(
     candidates = find_twins(course, python_functions(Path(python))) if python else {}
     twins = {path: found[0] for path, found in candidates.items() if len(found) == 1}
     path = [Path(python).resolve()] if python and Path(python).is_dir() else []
-    with OutFolder(Path(out), course.root) as target, closing(Bench()) as bench:
-        recording = make_recording(course, scripts, settings or Settings(), bench, progress)
+    settings = settings or Settings()
+    with OutFolder(Path(out), course.root) as target, closing(Benches(settings.workers)) as benches:
+        recording = make_recording(course, scripts, settings, benches, progress)
         pairings = _pairings(recording, twins, path, target)
         writer = CaseWriter(recording, target, ".", course.root)
         writer.write(pairings)
         prune(writer)
-        store_snapshots(writer, bench, progress)
+        store_snapshots(writer, benches, progress)
     _note_twins(recording, candidates)
     return RecordResult(
         shown(Path(folder)),

@@ -7,8 +7,9 @@ from pathlib import Path, PurePosixPath
 from posixpath import normpath
 
 from port.check.bench import Bench
+from port.check.benches import Benches
 from port.check.case import Case
-from port.migrate.capture import SEED, ScriptRun, Settings, run_scripts
+from port.migrate.capture import SEED, Capture, ScriptRun, Settings
 from port.migrate.coursework import Coursework, SourceFile
 from port.migrate.planning import Plan, Planner, timeout
 from port.migrate.pool import Pool
@@ -30,24 +31,21 @@ class Recording:
 
 
 def make_recording(
-    course: Coursework, names: Sequence[str], settings: Settings, bench: Bench, progress: Progress
+    course: Coursework, names: Sequence[str], settings: Settings, benches: Benches, progress: Progress
 ) -> Recording:
     scripts, pool = course.entry_points(names), Pool()
+    with tempfile.TemporaryDirectory(prefix="octport-", ignore_cleanup_errors=True) as temporary:
+        capture = Capture(course, settings, pool, Path(temporary))
 
-    def announced() -> Iterator[SourceFile]:
-        for number, script in enumerate(scripts, 1):
-            progress(f"Recording {script.path} ({number} of {len(scripts)})")
-            yield script
+        def run_script(bench: Bench, script: SourceFile) -> ScriptRun:
+            progress(f"Recording {script.path} ({scripts.index(script) + 1} of {len(scripts)})")
+            return capture.run(script, bench.session)
 
-    runs = list(run_scripts(course, announced(), settings, bench.session, pool))
-    return recording_of(course, runs, settings, pool, bench, complete=not names)
-
-
-def recording_of(
-    course: Coursework, runs: list[ScriptRun], settings: Settings, pool: Pool, bench: Bench, complete: bool
-) -> Recording:
+        runs = list(benches.map(run_script, scripts))
     planner = Planner(course, runs, pool)
-    answered = (_answered(plan, course, settings, bench, planner.notes[plan.source.path]) for plan in planner.plans())
+    answered = benches.map(
+        lambda bench, plan: _answered(plan, course, settings, bench, planner.notes[plan.source.path]), planner.plans()
+    )
     plans = [plan for plan in answered if plan.calls]
     files = [
         _describe(source, course, runs, plans, settings, planner.notes[path]) for path, source in course.sources.items()
@@ -57,7 +55,7 @@ def recording_of(
         for file, lines in run.evals.items():
             for line, texts in lines.items():
                 evals.setdefault(file, {}).setdefault(line, []).extend(texts)
-    return Recording(course, settings, plans, files, evals, complete)
+    return Recording(course, settings, plans, files, evals, complete=not names)
 
 
 def _answered(plan: Plan, course: Coursework, settings: Settings, bench: Bench, notes: list[str]) -> Plan:

@@ -4,14 +4,17 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from port.check.bench import Bench
+from port.check.benches import Benches
 from port.check.load import load_cases
 from port.check.snapshot import Answers, Snapshot, Unusable, snapshot_path
 from port.migrate.casefiles import CaseWriter
 
 
-def store_snapshots(writer: CaseWriter, bench: Bench, progress: Callable[[str], None]) -> None:
+def store_snapshots(writer: CaseWriter, benches: Benches, progress: Callable[[str], None]) -> None:
     plans = {plan.name: plan for plan in writer.recording.plans}
-    for name in dict.fromkeys(map(writer.file, plans.values())):
+    about = benches.first.session.about
+
+    def store(bench: Bench, name: str) -> None:
         progress(f"Storing {name}")
         file = writer.out.root / name
         cases, snapshot = load_cases(file), Snapshot(file)
@@ -25,8 +28,10 @@ def store_snapshots(writer: CaseWriter, bench: Bench, progress: Callable[[str], 
             else:
                 outcomes = [call.outcome for call in plans[case.name].calls if call.outcome]
                 read = [writer.originals / file for file in plans[case.name].read] + list(case.files)
-            snapshot.put(case, Answers(outcomes, bench.session.about), read)
+            snapshot.put(case, Answers(outcomes, about), read)
         snapshot.save({case.name for case in cases})
+
+    list(benches.map(store, list(dict.fromkeys(map(writer.file, plans.values())))))
 
 
 def prune(writer: CaseWriter) -> None:

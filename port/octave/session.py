@@ -33,6 +33,7 @@ class Session:
     def __init__(self, host: Child | None = None) -> None:
         self._host = host
         self._about: dict[str, str] = {}
+        self._closed = False
 
     def __enter__(self) -> Self:
         return self
@@ -41,6 +42,10 @@ class Session:
         self.close()
 
     def close(self) -> None:
+        self._closed = True
+        self._stop()
+
+    def _stop(self) -> None:
         if self._host:
             self._host.close()
 
@@ -92,8 +97,11 @@ class Session:
         return Evaluated(outcome.values, outcome.printed)
 
     def _ready(self) -> Child:
+        # Another thread closes the session on Ctrl-C, and nothing may start after that.
+        if self._closed:
+            raise KeyboardInterrupt
         if not (self._host and self._host.alive):
-            self.close()
+            self._stop()
             self._host = start_host()
         home = self._host.folder
         if not (home / "harness").exists():
@@ -102,7 +110,7 @@ class Session:
                 if problem := self._host.ask("addpath harness; octport_setup ();", START_TIMEOUT):
                     raise Stopped(f"failed: {problem}")
             except Stopped as stop:
-                self.close()
+                self._stop()
                 raise OctaveUnavailable(
                     f"{ensure_octave()} {stop}. Point OCTAVE_EXECUTABLE at an octave-cli that works."
                 ) from None

@@ -42,7 +42,9 @@ class Draft:
 
 
 def statements(text: str) -> list[ast.stmt]:
-    found = [node for node in ast.walk(ast.parse(text)) if isinstance(node, ast.stmt)]
+    """All but the imports, which ruff may merge."""
+    every = (node for node in ast.walk(ast.parse(text)) if isinstance(node, ast.stmt))
+    found = [node for node in every if not isinstance(node, ast.Import | ast.ImportFrom)]
     return sorted(found, key=lambda node: (node.lineno, node.col_offset))
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from port.migrate.capture import Settings, run_scripts
+from port.migrate.capture import Capture, Settings
 from port.migrate.coursework import Coursework
 from port.migrate.pool import Pool
 from port.octave.job import Call, Job
@@ -47,8 +47,8 @@ def course(tmp_path_factory, write):
 
 
 @pytest.fixture(scope="module")
-def run(course, octave):
-    [run] = run_scripts(course, [course.sources["main.m"]], Settings(), octave, Pool())
+def run(course, octave, tmp_path_factory):
+    run = Capture(course, Settings(), Pool(), tmp_path_factory.mktemp("capture")).run(course.sources["main.m"], octave)
     assert run.outcome.failure is None
     return run
 
