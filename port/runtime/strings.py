@@ -1,6 +1,7 @@
 """Text. Most of these take a str, a char matrix or a cell of texts."""
 
 import re
+import unicodedata
 from collections.abc import Callable
 
 import numpy as np
@@ -9,7 +10,6 @@ from port.runtime.building import horzcat
 from port.runtime.core import (
     Array,
     characters,
-    codes,
     column_cell,
     is_text,
     items_of,
@@ -29,7 +29,21 @@ from port.runtime.errors import NotCoveredError, OctaveError
 from port.runtime.formatting import unescape
 from port.values import Value, cell, is_cell, map_children
 
-_SPACE = " \t\n\v\f\r"
+_SPACE = " \t\n\v\f\r\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2008\u2009\u200a\u2028\u2029\u205f\u3000"
+# Bytes of a file that are not UTF-8. Octave classes each like the character before it.
+_STRAY = re.compile("(?s)([^\udc80-\udcff])[\udc80-\udcff]+")
+
+
+def _as_classed(text: str) -> str:
+    return _STRAY.sub(lambda found: found[1] * len(found[0]), text)
+
+
+def _margin(row: str) -> int:
+    return len(row) - len(_as_classed(row).lstrip(_SPACE))
+
+
+def _stripped_end(row: str, blank: str) -> str:
+    return row[: len(_as_classed(row).rstrip(blank))]
 
 
 def char(*values: Value) -> Value:
@@ -67,33 +81,42 @@ def upper(text: Value) -> Value:
 def strtrim(text: Value) -> Value:
     """`text` without the white space, or the columns of it, at either end."""
     if isinstance(text, str):
-        return text.strip(_SPACE)
+        return _stripped_end(text[_margin(text) :], _SPACE)
     if is_cell(text):
         return map_children(text, strtrim)
-    rows = [row for row in rows_of(text) if row.strip(_SPACE)]
-    margin = min((len(row) - len(row.lstrip(_SPACE)) for row in rows), default=0)
+    rows = [row for row in rows_of(text) if strtrim(row)]
+    margin = min(map(_margin, rows), default=0)
     return deblank(text[:, margin:]) if rows else ""
 
 
 def deblank(text: Value) -> Value:
     """`text` without the white space at its end."""
-    return _each_row(lambda row: row.rstrip(_SPACE + "\0"), text)
+    return _each_row(lambda row: _stripped_end(row, _SPACE + "\0"), text)
 
 
-def _character_test(pattern: str) -> Callable[[Value], Value]:
-    table = np.array([bool(re.fullmatch(pattern, chr(code), re.ASCII)) for code in range(129)])
-
+def _character_test(passes: Callable[[str], bool]) -> Callable[[Value], Value]:
     def test(text: Value) -> Value:
         if is_cell(text):
             return map_children(text, test)
-        return tidy(table[codes(matrix(text)).clip(max=128)] if is_text(text) else np.zeros(shape_of(text), bool))
+        if not is_text(text):
+            return tidy(np.zeros(shape_of(text), bool))
+        passed = np.fromiter(map(passes, _as_classed(text_of(text))), bool)
+        return tidy(passed.reshape(shape_of(text), order="F"))
 
     return test
 
 
-isspace, isdigit, isalpha, isalnum, isupper, islower, ispunct = map(
-    _character_test, (r"\s", r"\d", "[a-zA-Z]", r"[a-zA-Z\d]", "[A-Z]", "[a-z]", r"[!-/:-@\[-`{-~]")
-)
+def _is_punctuation(c: str) -> bool:
+    return c not in _SPACE and not c.isalpha() and unicodedata.category(c) not in ("Nd", "Cc", "Cs", "Cn")
+
+
+isspace = _character_test(_SPACE.__contains__)
+isdigit = _character_test("0123456789".__contains__)
+isalpha = _character_test(str.isalpha)
+isalnum = _character_test(lambda c: c.isalpha() or c.isdecimal())
+isupper = _character_test(lambda c: c != c.lower())
+islower = _character_test(lambda c: c != c.upper() and c == c.lower())
+ispunct = _character_test(_is_punctuation)
 
 
 def _compared(a: Value, b: Value, same: Callable[[str, str], bool]) -> Value:
