@@ -155,7 +155,9 @@ class NoiseJudge:
             return _Finding(Verdict.NOT_COMPARED, spread, reason)
         if leaf.discrete():
             return self._labels(output, leaf, gap > allowed, again, spread)
-        limit = np.where(np.isinf(own), np.inf, allowed + np.minimum(FACTOR * widest, _OWN_FACTOR * own))
+        # Where large terms cancel, a value moves in steps of their last place, and a few reruns may not move it at all.
+        its_own = np.maximum(_OWN_FACTOR * own, self.rounding)
+        limit = np.where(np.isinf(own), np.inf, allowed + np.minimum(FACTOR * widest, its_own))
         if widest and max(scale, gap.max()) <= self.rounding:  # nothing but rounding, on both sides
             limit = gap
         if (gap > limit).any():

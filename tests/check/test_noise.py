@@ -205,3 +205,11 @@ def test_a_residual_of_round_inputs_is_no_false_alarm(project):
     octave = "function r = f(M)\nb = [3; 5; 7];\nr = M * (M \\ b) - b;"
     python = "import numpy as np\ndef f(M): return M @ (np.linalg.pinv(M) @ [3, 5, 7]) - [3, 5, 7]"
     assert project.check(octave, python, keys).verdict is Verdict.WITHIN_NOISE
+
+
+@pytest.mark.parametrize(("slip", "verdict"), [(1e-16, Verdict.WITHIN_NOISE), (1e-14, Verdict.DIFFERS)])
+def test_a_value_of_a_residual_that_no_rerun_moves_may_still_be_off_by_rounding(project, slip, verdict):
+    keys = "returns = ['r']\nargs = ['x']\ninputs = {x = 0.7}"
+    octave = "function r = f(x)\nr = [x - (0.7 - 1e-9); 2e-9];"
+    python = f"def f(x): return [x - (0.7 - 1e-9), 2e-9 + {slip}]"
+    assert project.check(octave, python, keys).verdict is verdict
