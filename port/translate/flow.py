@@ -1,7 +1,7 @@
 """Blocks and control flow. Kinds are joined where paths meet, and a loop is gone through until they settle."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 
 from port.syntax import nodes
@@ -30,6 +30,8 @@ class Flow:
     leave: Callable[[], str]
     # Writes a function that a script defines.
     define: Callable[[nodes.Function], list[Line]]
+    # The variables of loops that were seen to go through nothing.
+    emptied: Collection[str] = ()
     loops: list[Loop] = field(default_factory=list)
     # What each loop's variables settled to last time. Starting there keeps nested loops from taking exponential time.
     settled: dict[nodes.Statement, Variables] = field(default_factory=dict)
@@ -81,7 +83,7 @@ class Flow:
             case nodes.Switch():
                 return self._switch(node)
             case nodes.For():
-                return self._for(node)
+                return self._emptying(node) + self._for(node)
             case nodes.While(test, body):
                 return self._loop(node, body, lambda: self._lines(node, f"while {condition(scope, test)}:"))
             case nodes.DoUntil(body, test):
@@ -153,6 +155,14 @@ class Flow:
         return lines + self._branches(
             node, tuple(sorted(node.clauses, key=lambda clause: clause.test is None)), matches
         )
+
+    def _emptying(self, node: nodes.For) -> list[Line]:
+        match node.target, bare(node.values):
+            case nodes.Name(name), nodes.Range() if name in self.emptied and name not in names_in(node.values):
+                self.scope.define(name, array(1, 0))
+                code = f"{self.scope.code(name)} = np.zeros((1, 0))"
+                return commented(self._lines(node, code), (" as Octave leaves it if the loop never runs",))
+        return []
 
     def _for(self, node: nodes.For) -> list[Line]:
         scope = self.scope

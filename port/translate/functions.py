@@ -1,5 +1,6 @@
 """A whole function or script: its parameters and their guards, its body, and what it returns."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import reduce
@@ -26,7 +27,7 @@ from port.translate.kinds import (
 from port.translate.lines import Line, comment, commented, indented, split_docstring, trimmed
 from port.translate.names import FUNCTIONS, python_name
 from port.translate.scope import LENT, Library, Scope, Signature, Variable, copied
-from port.translate.usage import Usage, assigned_in, usage_of, within
+from port.translate.usage import Usage, assigned_in, names_in, usage_of, within
 from port.translate.workspace import COUNT_INPUTS, COUNT_OUTPUTS
 
 
@@ -55,7 +56,11 @@ def translate_script(
     once = {name for node in body if isinstance(node, nodes.Assign) for name in assigned_in([node])}
     expected = {name: kind for name, kind in finals.items() if name in once and usage.assignments[name] == 1}
     scope = Scope(library, usage, expected={} if library.cautious else expected)
-    lines = Flow(scope, lambda: "sys.exit()", define).block(body)
+    loops = Counter(name for node in within(body) if isinstance(node, nodes.For) for name in names_in(node.target))
+    emptied = {
+        name for name, count in loops.items() if usage.assignments[name] == count and finals.get(name, ANY).is_array
+    }
+    lines = Flow(scope, lambda: "sys.exit()", define, emptied).block(body)
     lines += [Line(f"{python_name(name)} = {place}") for name, place in scope.places.items()]
     return [*(Line(f"{python_name(name)} = None") for name in sorted(scope.preset - scope.places.keys())), *lines]
 

@@ -182,7 +182,7 @@ class Unit:
             paths = (posixpath.normpath(f"{place}/{name}.m") for place in [f"{folder}/private", *search])
             found.append(next((path for path in paths if path in files), None))
         if not any(found):
-            searched = self.project.paths[folder][0]
+            searched = {place for search in self.project.paths[folder] for place in search}
             return [path for path in self.project.toolboxes.get(name, ()) if folder_of(path) in searched][:1]
         return [path for path in dict.fromkeys(found) if path]
 

@@ -1,4 +1,4 @@
-"""Octave's search path, worked out from the `addpath` and `cd` calls in the source."""
+"""Octave's search path, worked out from the `addpath`, `cd` and `source` calls in the source."""
 
 import posixpath
 from collections.abc import Iterator, Mapping
@@ -17,13 +17,18 @@ def _folders_named(node: nodes.Expression, folder: str, every: list[str]) -> lis
     return [name for name in named if name in every]
 
 
-def _added(file: nodes.File, folder: str, every: list[str]) -> Iterator[str]:
-    for node in walk(file):
+def _added(tree: nodes.File, folder: str, every: list[str]) -> Iterator[str]:
+    for node in walk(tree):
         match node:
             case nodes.Command("addpath" | "cd", words):
                 args: tuple[nodes.Expression, ...] = tuple(map(nodes.String, words))
             case nodes.Index(nodes.Name("addpath" | "cd"), args):
                 pass
+            case nodes.Command("source" | "run", [file]) | nodes.Index(
+                nodes.Name("source" | "run"), [nodes.String(file)]
+            ):
+                # The functions that it defines can be called afterwards.
+                args = (nodes.String(folder_of(file.replace("\\", "/"))),)
             case _:
                 continue
         for arg in args:

@@ -23,7 +23,8 @@ _DEEPEST_EXPANSION = 8
 
 
 class Surroundings(Protocol):
-    def script(self, name: str) -> nodes.File | None: ...
+    def script(self, name: str) -> nodes.File | None:
+        """The script that a name means, or a path."""
 
     def defines(self, name: str) -> bool: ...
 
@@ -130,7 +131,7 @@ class Simplifier:
         if name == "load" and args:
             return self._load(node, args)
         if name in ("run", "source") and len(args) == 1 and isinstance(args[0], nodes.String):
-            name = args[0].value.removeprefix("./").removesuffix(".m")
+            name = args[0].value.replace("\\", "/").removeprefix("./").removesuffix(".m")
         elif name == "eval" and len(args) in (1, 2):
             bodies = [self._eval(node, arg) for arg in args]
             return bodies[0] if len(args) == 1 else (nodes.Try(bodies[0], None, bodies[1], line=node.line),)

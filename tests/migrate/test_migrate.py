@@ -30,6 +30,10 @@ EXTRA = {
     "week2/outer.m": "function y = outer(x)\n  y = scaled(x) + 1;\nend",
     "week2/scaled.m": "function y = scaled(x)\n  global scale\n  y = scale * x;\nend",
     "week2/partly.m": "function y = partly(x)\n  y = x;\n  if x > 5\n    y = ellipke(x);\n  end\nend",
+    "week2/idle.m": "n = 0;\nfor p = 1:n, disp(p); end",
+    "week2/sourcing.m": "source('tools/halves.m'); source tools/settings.m\ny = half(rate)",
+    "week2/tools/halves.m": "1;\nfunction y = half(x), y = x / 2; end",
+    "week2/tools/settings.m": "rate = 3;",
     "week2/broken.m": "x = 1;\ny = missing(x);",
 }
 
