@@ -14,7 +14,7 @@ _EXPORTS = {
     """,
     "charts": "area bar errorbar fill hist pie quiver stairs stem text",
     "classes": "copy to_array",
-    "colours": "colour_map gray hsv",
+    "colours": "colour_map gray hsv im2double rgb2gray",
     "containers": """
         arrayfun cell cell2mat cell2struct cellfun fieldnames getfield isfield mat2cell num2cell numfields rmfield
         setfield struct struct2cell structfun
@@ -22,10 +22,10 @@ _EXPORTS = {
     "conversion": "int2str mat2str num2str str2double str2num",
     "core": "class_of shape_of",
     "elementwise": """
-        abs acos angle asin asinh atan atan2 cast cbrt ceil complex_ conj cos cosh deg2rad double eps erf erfc
-        erfinv exp expm1 factorial fix floor gamma gammaln hypot imag int16 int32 int8 isfinite isinf isnan log
-        log10 log1p log2 logical merge mod nchoosek rad2deg real rem round sign sin single sinh sqrt tan tanh uint16
-        uint32 uint64 uint8 xor
+        abs acos acosh angle asin asinh atan atan2 atanh cast cbrt ceil complex_ conj cos cosd cosh cot csc deg2rad
+        double eps erf erfc erfinv exp expm1 factorial fix floor gamma gammaln hypot imag int16 int32 int8 isfinite
+        isinf isnan log log10 log1p log2 logical merge mod nchoosek nthroot rad2deg real rem round sec sign sin sind
+        single sinh sqrt tan tanh uint16 uint32 uint64 uint8 xor
     """,
     "errors": "caught NotCoveredError OctaveError",
     "figures": """
@@ -33,17 +33,20 @@ _EXPORTS = {
         ylabel ylim zlabel zlim
     """,
     "formatting": "sprintf",
+    "fourier": "fft fft2 fftshift ifft ifft2",
     "generators": "rand randi randn randperm rng",
     "guards": """
         as_cell as_column as_columns as_indices as_integer as_integers as_mask as_matrices as_matrix as_numeric
         as_real as_row as_rows as_scalar as_scalars as_struct as_text AssumptionError expect_text
     """,
     "indexing": "at content contents each_column end EVERY field fields index only",
+    "integers": "bin2dec bitand bitor bitxor dec2bin gcd isprime lcm primes",
     "layout": "set_format",
     "linalg": """
-        chol cond conv conv2 cross det eig expm filter_ interp1 inv norm pinv polyfit polyval qr rank roots sqrtm
-        svd trace vecnorm
+        chol cond conv conv2 cross det eig expm filter_ interp1 inv issymmetric lu norm pinv polyder polyfit
+        polyint polyval qr rank roots sqrtm svd trace vecnorm
     """,
+    "matrices": "hilb magic toeplitz vander",
     "messages": "assert_ error rethrow warning",
     "minimizing": "fminunc optimget optimset",
     "operators": """
@@ -70,16 +73,17 @@ _EXPORTS = {
         nonzeros permute repelem repmat reshape rot90 sparse speye squeeze sub2ind tril triu vec
     """,
     "statistics": """
-        accumarray center corr corrcoef cov histc mean meansq median mode prctile quantile range_ std trapz var
-        zscore
+        accumarray bounds center corr corrcoef cov cumtrapz histc kurtosis lookup mad mean meansq median mode
+        prctile quantile range_ skewness std trapz var zscore
     """,
     "storage": "csvread dlmread dlmwrite imread imwrite load save",
     "streams": "fclose feof fflush fgetl fgets fileread fopen fprintf fputs fread frewind fscanf fseek ftell fwrite",
     "strings": """
         blanks cellstr char deblank fileparts first_index fullfile isalnum isalpha isdigit islower ispunct isspace
         isupper lower strcat strcmp strcmpi strfind strjoin strmatch strncmp strncmpi strrep strsplit strtok strtrim
-        upper
+        strvcat upper
     """,
+    "tables": "importdata textread textscan",
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names.split()}
 __getattr__ = exports(__name__, _HOMES)

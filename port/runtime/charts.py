@@ -69,7 +69,7 @@ def text(*args: Value, **named: Value) -> None:
 
 
 @drawing
-def bar(*args: Value, **named: Value) -> None:
+def bar(*args: Value, horizontal: bool = False, **named: Value) -> None:
     """Bars of the given heights, side by side for each column of a matrix."""
     arrays, style = next(series(args, 3))
     heights = arrays[len(arrays) > 1 and arrays[1].size >= arrays[0].size]
@@ -77,7 +77,8 @@ def bar(*args: Value, **named: Value) -> None:
     x = np.arange(len(heights)) + 1 if np.shares_memory(heights, arrays[0]) else arrays[0].ravel()
     width, axes = 0.8 * np.diff(x).min(initial=np.ptp(x) or 1) / heights.shape[1], fresh_axes()
     for place, column in enumerate(heights.T):
-        for patch in axes.bar(x + (place - (heights.shape[1] - 1) / 2) * width, column, width):
+        middles = x + (place - (heights.shape[1] - 1) / 2) * width
+        for patch in (axes.barh if horizontal else axes.bar)(middles, column, width):
             styled(patch, (), style | named)
 
 

@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 
 from port.runtime.classes import saturate
-from port.runtime.core import DTYPES, Array, aligned, class_of, floats, like, matrix, numbers, text_of
+from port.runtime.core import DTYPES, Array, aligned, class_of, floats, like, matrix, numbers, scalar, text_of
 from port.runtime.errors import NotCoveredError, OctaveError
 from port.values import Value, is_sparse
 
@@ -49,10 +49,10 @@ def _complex_below(function: np.ufunc, lowest: float = 0) -> Unary:
     return mapper
 
 
-def _inverse_sine(function: np.ufunc) -> Unary:
+def _real_within(function: np.ufunc, low: float = -1, high: float = 1) -> Unary:
     def compute(array: Array) -> Array:
-        if array.dtype.kind == "f" and (np.abs(array) > 1).any():
-            raise NotCoveredError(f"{function.__name__} outside [-1, 1]")
+        if array.dtype.kind == "f" and ((array < low) | (array > high)).any():
+            raise NotCoveredError(f"{function.__name__} outside [{low}, {high}]")
         return function(array)
 
     return _mapped(compute)
@@ -78,7 +78,10 @@ abs, sign, real, imag, conj = map(_class_kept, (np.abs, np.sign, np.real, np.ima
 floor, ceil, fix = map(_by_parts, (np.floor, np.ceil, np.trunc))
 sqrt, log, log2, log10 = map(_complex_below, (np.sqrt, np.log, np.log2, np.log10))
 log1p = _complex_below(np.log1p, -1)
-asin, acos = map(_inverse_sine, (np.arcsin, np.arccos))
+asin, acos, atanh = map(_real_within, (np.arcsin, np.arccos, np.arctanh))
+acosh = _real_within(np.arccosh, 1, math.inf)
+sec, csc, cot = map(_mapped, (lambda x: 1 / np.cos(x), lambda x: 1 / np.sin(x), lambda x: 1 / np.tan(x)))
+sind, cosd = map(_special, ("sindg", "cosdg"))
 cbrt, deg2rad, rad2deg = map(_mapped, (np.cbrt, np.deg2rad, np.rad2deg))
 erf, erfc, erfinv, gamma, gammaln = map(_special, ("erf", "erfc", "erfinv", "gamma", "gammaln"))
 _round = _by_parts(lambda x: np.trunc(x + np.copysign(_ALMOST_HALF, x, dtype=float)).astype(x.dtype, copy=False))
@@ -139,6 +142,15 @@ def atan2(y: Value, x: Value) -> Value:
 
 def hypot(x: Value, y: Value) -> Value:
     return paired(np.hypot, abs(x), abs(y))
+
+
+def nthroot(x: Value, degree: Value) -> Value:
+    """The real root, which is exact where it is a whole number."""
+    array, n = floats(x), scalar(degree)
+    if n % 2 != 1 and (array < 0).any():
+        raise OctaveError("nthroot: N must be an odd integer if X contains negative values")
+    root = np.sign(array) * np.abs(array) ** (1 / n)
+    return like(np.where(np.rint(root) ** n == array, np.rint(root), root), x)
 
 
 def xor(x: Value, y: Value) -> Value:

@@ -228,3 +228,26 @@ def polyfit(x: Value, y: Value, degree: Value) -> Array:
 def roots(coefficients: Value) -> Array:
     found = np.roots(floats(coefficients).ravel())
     return trim(matrix(found)) if floats(coefficients).any() else np.zeros((0, 0))
+
+
+def polyder(coefficients: Value) -> Value:
+    derivative = np.polyder(floats(coefficients).ravel())
+    return tidy(derivative.reshape(1, -1)) if derivative.size else 0.0
+
+
+def polyint(coefficients: Value, constant: Value = 0) -> Array:
+    return np.polyint(floats(coefficients).ravel(), k=scalar(constant)).reshape(1, -1)
+
+
+def lu(x: Value, *, nargout: int = 1) -> Value:
+    """L, U and the permutation P for which P * x = L * U. With two outputs, L has the permutation in it."""
+    from scipy.linalg import lu
+
+    if nargout < 2:
+        raise NotCoveredError("lu with one output")
+    P, L, U = lu(floats(x))
+    return (P @ L, U) if nargout == 2 else outputs(nargout, L, U, P.T)
+
+
+def issymmetric(x: Value) -> bool:
+    return np.array_equal(floats(x), floats(x).T)

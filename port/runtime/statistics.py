@@ -185,3 +185,36 @@ def trapz(x: Value, y: Value = None) -> Value:
     else:
         area = np.trapezoid(array, floats(x).ravel() if is_vector(floats(x)) else floats(x), axis=axis)
     return tidy(np.expand_dims(area, axis))
+
+
+def cumtrapz(x: Value, y: Value = None) -> Value:
+    """The running integral by the trapezoidal rule, which starts at 0."""
+    from scipy.integrate import cumulative_trapezoid
+
+    array, axis = along(floats(x if y is None else y))
+    if y is None or shape_of(x) == (1, 1):
+        return cumulative_trapezoid(array, dx=1 if y is None else scalar(x), axis=axis, initial=0)
+    return cumulative_trapezoid(array, floats(x).ravel() if is_vector(floats(x)) else floats(x), axis=axis, initial=0)
+
+
+def _moment(order: int) -> Callable[[Value], Value]:
+    return lambda x: tidy(matrix(mean(matrix(center(x)) ** order)) / matrix(std(x, 1)) ** order)
+
+
+skewness, kurtosis = map(_moment, (3, 4))
+
+
+def mad(x: Value) -> Value:
+    """The mean absolute deviation."""
+    return mean(np.abs(center(x)))
+
+
+def bounds(x: Value, *, nargout: int = 1) -> Value:
+    return outputs(nargout, reductions.min(x), reductions.max(x))
+
+
+def lookup(table: Value, x: Value) -> Value:
+    """For each value, how many entries of the ascending `table` are no larger."""
+    if (np.diff(floats(table).ravel()) < 0).any():
+        raise NotCoveredError("lookup in a table that does not ascend")
+    return like(np.searchsorted(floats(table).ravel(), floats(x), side="right").astype(float), x)

@@ -11,6 +11,7 @@ from port.runtime.core import (
     Array,
     characters,
     column_cell,
+    is_empty,
     is_text,
     items_of,
     matrix,
@@ -51,6 +52,11 @@ def char(*values: Value) -> Value:
     if len(values) == 1 and not is_cell(values[0]):
         return values[0] if is_text(values[0]) else tidy(characters(numbers(values[0])))
     return text_block([row for value in values for item in items_of(value) for row in rows_of(char(item)) or [""]])
+
+
+def strvcat(*values: Value) -> Value:
+    """`char`, without the empty texts."""
+    return char(cell([item for value in values for item in items_of(value) if not is_empty(item)]))
 
 
 def cellstr(text: Value) -> Array:

@@ -95,7 +95,11 @@ def _part(call: Call) -> Py | None:
     return x and call.helper(_by_helper(x.kind).but(real=call.name != "conj"))
 
 
-@builtin("angle cbrt deg2rad rad2deg asin acos erf erfc erfinv gamma gammaln factorial", helper=True, fresh=True)
+@builtin(
+    "angle cbrt deg2rad rad2deg asin acos acosh atanh sec csc cot sind cosd erf erfc erfinv gamma gammaln factorial",
+    helper=True,
+    fresh=True,
+)
 def _real_valued(call: Call) -> Py | None:
     x = _argument(call)
     return call.helper(_by_helper(x.kind)) if x and x.kind.real else None
@@ -142,6 +146,7 @@ def _logical(call: Call) -> Py | None:
 
 
 helpers("single int8 int16 int32 uint8 uint16 uint32 uint64 cast nchoosek", fresh=True)
+helpers("nthroot gcd lcm bitand bitor bitxor primes isprime dec2bin bin2dec", fresh=True)
 helpers("complex", helper="complex_", fresh=True)
 helpers("lgamma", helper="gammaln", fresh=True)
 helpers("merge ifelse", helper="merge")

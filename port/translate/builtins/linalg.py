@@ -2,7 +2,7 @@
 
 from port.translate.builtins.common import refuse_words, shaped
 from port.translate.code import Py, apply
-from port.translate.kinds import COUNT, FLOAT, NUMBER, Kind, array
+from port.translate.kinds import BOOL, COUNT, FLOAT, NUMBER, Kind, array
 from port.translate.table import Call, builtin, helpers
 
 
@@ -77,4 +77,6 @@ def _polyval(call: Call) -> Py | None:
 helpers("rank", COUNT, fresh=True)
 helpers("inverse", helper="inv", fresh=True)
 helpers("vecnorm qr expm sqrtm interp1 polyfit roots", fresh=True)
+helpers("lu polyder polyint fft ifft fft2 ifft2 fftshift", fresh=True)
+helpers("issymmetric", BOOL, fresh=True)
 helpers("filter", helper="filter_", fresh=True)

@@ -9,8 +9,8 @@ from port.translate.kinds import INTEGER, MATRIX, NOTHING, ROW
 from port.translate.table import Call, builtin, helpers
 
 _PROPERTIES = """
-color displayname edgecolor facecolor fontsize fontweight linecolor linestyle linewidth location marker markeredgecolor
-markerfacecolor markersize name
+color displayname edgecolor facecolor fontsize fontweight horizontal linecolor linestyle linewidth location marker
+markeredgecolor markerfacecolor markersize name
 """
 
 
@@ -84,6 +84,11 @@ def _drawn_alike(call: Call) -> Py:
     return _drawn(call, "fill" if call.name == "patch" else call.name[:-1])
 
 
+@builtin("barh", fresh=True)
+def _barh(call: Call) -> Py:
+    return _drawn(with_args(call, *call.args, literal("horizontal"), literal(True)), "bar")
+
+
 @builtin("jet hot cool bone copper viridis", arity=0, fresh=True)
 def _colour_map(call: Call) -> Py:
     return with_args(call, literal(call.name), *call.args).helper(MATRIX.but(cols=3, low=0), name="colour_map")
@@ -107,4 +112,5 @@ def _hist(call: Call) -> Py:
 
 
 helpers("gray hsv", MATRIX.but(cols=3, low=0), fresh=True)
+helpers("im2double rgb2gray", fresh=True)
 helpers("print saveas", NOTHING, helper="savefig")

@@ -198,3 +198,4 @@ def _dot(call: Call) -> Py | None:
 helpers("nnz", COUNT, fresh=True)
 helpers("mode corr corrcoef center zscore meansq quantile prctile cummax cummin histc accumarray trapz", fresh=True)
 helpers("range", helper="range_", fresh=True)
+helpers("cumtrapz skewness kurtosis mad bounds lookup", fresh=True)

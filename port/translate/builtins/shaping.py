@@ -142,5 +142,6 @@ def _positions(call: Call) -> Py | None:
 
 
 helpers("permute cat", ANY)
-helpers("sparse speye repelem blkdiag", fresh=True)
+helpers("sparse speye repelem blkdiag toeplitz vander", fresh=True)
+helpers("magic hilb", MATRIX.but(low=0), fresh=True)
 helpers("ndims", COUNT.but(low=2), fresh=True)

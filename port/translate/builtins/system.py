@@ -3,7 +3,7 @@
 from port.runtime.layout import FORMATS
 from port.translate.builtins.common import NO_CODE, with_args
 from port.translate.code import Py, UnsupportedError, apply
-from port.translate.kinds import CELL, COUNT, INTEGER, MATRIX, NOTHING, NUMBER, NUMERIC, ROW, TEXT
+from port.translate.kinds import BOOL, CELL, COUNT, INTEGER, MATRIX, NOTHING, NUMBER, NUMERIC, ROW, TEXT
 from port.translate.table import Call, builtin, helpers
 
 
@@ -51,6 +51,24 @@ def _input(call: Call) -> Py | None:
     return call.helper(TEXT, name="input_") if len(call.args) == 2 else None
 
 
+@builtin("isfile isfolder")
+def _is_there(call: Call) -> Py | None:
+    test = "isfile" if call.name == "isfile" else "isdir"
+    return apply(f"os.path.{test}", *call.args, kind=BOOL) if len(call.args) == 1 else None
+
+
+@builtin("mkdir")
+def _mkdir(call: Call) -> Py | None:
+    return (
+        None if call.nargout or len(call.args) != 1 else apply("os.makedirs", *call.args, "exist_ok=True", kind=NOTHING)
+    )
+
+
+@builtin("getenv")
+def _getenv(call: Call) -> Py | None:
+    return apply("os.getenv", *call.args, '""', kind=TEXT) if len(call.args) == 1 else None
+
+
 @builtin("fflush", INTEGER, helper=True)
 def _fflush(call: Call) -> Py | None:
     return with_args(call).helper(INTEGER) if [arg.constant for arg in call.args] == [1] else None
@@ -73,7 +91,8 @@ def _fscanf(call: Call) -> Py | None:
 
 helpers("fopen", INTEGER, TEXT, fresh=True)
 helpers("fclose feof fseek frewind ftell fwrite", INTEGER, fresh=True)
-helpers("fgets fgetl imread", fresh=True)
+helpers("fgets fgetl imread importdata textread", fresh=True)
+helpers("textscan", CELL.but(rows=1), fresh=True)
 helpers("fileread", TEXT, fresh=True)
 helpers("csvread dlmread", MATRIX.but(filled=True), fresh=True)
 helpers("dlmwrite csvwrite", NOTHING, helper="dlmwrite")
