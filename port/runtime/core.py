@@ -130,11 +130,16 @@ def wholes(value: Value) -> list[int]:
     return [whole(number) for number in numbers(value).ravel(order="F").tolist()]
 
 
+def side(size: Value) -> int:
+    """One of several sizes. Octave reads only its first element, and coursework has `m = size(y); ones(m, 1)`."""
+    return size if type(size) is int else whole(next(numbers(size).flat, 0))
+
+
 def dimensions(sizes: Sequence[Value]) -> tuple[int, ...]:
     """The shape that `(n)`, `(m, n, ...)` or `([m n ...])` asks for."""
     if any(isinstance(size, str) for size in sizes):
         raise NotCoveredError("text among the sizes of an array")
-    lengths = wholes(sizes[0]) if len(sizes) == 1 else [whole(size) for size in sizes] or [1]
+    lengths = wholes(sizes[0]) if len(sizes) == 1 else list(map(side, sizes)) or [1]
     if len(lengths) < 2:
         lengths = (lengths or [0]) * 2
     while len(lengths) > 2 and lengths[-1] == 1:

@@ -8,7 +8,7 @@ import math
 import numpy as np
 
 from port.runtime import draws
-from port.runtime.core import DTYPES, Array, dimensions, floats, is_text, matrix, options_of, tidy, whole, wholes
+from port.runtime.core import DTYPES, Array, dimensions, floats, is_text, matrix, options_of, side, tidy, wholes
 from port.runtime.errors import NotCoveredError, OctaveError
 from port.values import Value
 
@@ -87,7 +87,7 @@ def randi(bounds: Value, *sizes: Value) -> Value:
 
 def randperm(n: Value, count: Value = None) -> Array:
     """The numbers from 1 to `n` in random order, or the first `count` of them, as a row."""
-    n, count = whole(n), whole(n if count is None else count)
+    n, count = side(n), side(n if count is None else count)
     if not 0 <= count <= n:
         raise OctaveError("randperm: M must be between 0 and N")
     if (values := draws.take("randperm", (1, count))) is not None:

@@ -21,6 +21,7 @@ from port.runtime.core import (
     scalar,
     shape_of,
     shown_shape,
+    side,
     tidy,
     trim,
     whole,
@@ -45,9 +46,6 @@ def filled(value: Value, *sizes: Value) -> Value:
 
 
 def eye(*sizes: Value) -> Value:
-    if len(sizes) == 2 and not isinstance(sizes[1], str):
-        # Of two sizes Octave reads only the first elements, so `n = size(v); eye(n, n)` works.
-        sizes = tuple(numbers(size).flat[0] for size in sizes)
     (rows, columns), dtype = _with_class(sizes)
     return tidy(np.eye(rows, columns, dtype=dtype or float))
 
@@ -86,7 +84,7 @@ def _grids(vectors: tuple[Value, ...], indexing: Value, nargout: int) -> Value:
 def reshape(x: Value, *sizes: Value) -> Value:
     """`x` with its elements in the same column order. One size may be `[]`."""
     array = matrix(x)
-    shape = wholes(sizes[0]) if len(sizes) == 1 else [None if is_empty(size) else whole(size) for size in sizes]
+    shape = wholes(sizes[0]) if len(sizes) == 1 else [None if is_empty(size) else side(size) for size in sizes]
     known = math.prod(length for length in shape if length is not None)
     lengths = [array.size // max(known, 1) if length is None else length for length in shape]
     if len(lengths) < 2 or min(lengths) < 0 or math.prod(lengths) != array.size:
