@@ -31,6 +31,8 @@ from port.octave.standins import DRAWING
 
 _SILENT = "function varargout = {0} (varargin)\n  varargout = num2cell (ones (1, nargout));\nend\n"
 _AGREES = ("match", "within noise")
+# With the baseline's seed, so that a random search does the same work on both sides.
+_SEEDED = "import runpy, sys, port.runtime as rt; rt.rng(0); runpy.run_path(sys.argv[1], run_name='__main__')"
 _OCTPORT = [sys.executable, "-m", "port"]
 
 
@@ -128,7 +130,7 @@ def migration_counts(course: Coursework, plain: dict[str, Run], work: Path) -> d
     for file in files:
         if file["file"] in plain and not (octave := plain[file["file"]]).code and octave.seconds > 1:
             script = out / file["python"]
-            python = timed([sys.executable, script], script.parent)
+            python = timed([sys.executable, "-c", _SEEDED, script], script.parent)
             speed = "Python failed" if python.code else f"{octave.seconds / python.seconds:.1f}x"
             print(
                 f"{course.root.name}/{file['file']}: Octave {octave.seconds:.1f} s,",

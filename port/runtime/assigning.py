@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from port.runtime.classes import as_cells, blank, convert, copy, settle, to_array, with_fields
-from port.runtime.core import Array, class_of, shown_shape
+from port.runtime.core import DOUBLE, Array, class_of, shown_shape
 from port.runtime.errors import OctaveError
 from port.runtime.guards import AssumptionError
 from port.runtime.indexing import (
@@ -145,6 +145,10 @@ def assign(target: Value, *subscripts: Value, value: Value) -> Any:
 
 def put(column: Array, subscript: Value, value: Value) -> Any:
     """`column(subscript) = value`, in code that relies on the result being a column."""
+    plain = type(subscript) is int and type(value) in REAL_SCALARS and type(column) is np.ndarray
+    if plain and column.dtype == DOUBLE and 0 < subscript <= len(column) and column.flags.writeable:
+        column[subscript - 1, 0] = value
+        return column
     result = assign(column, subscript, value=value)
     if result.shape[1] != 1:
         raise AssumptionError("This code was translated for a column, but Octave would grow one this short into a row.")

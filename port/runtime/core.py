@@ -24,7 +24,7 @@ _CLASSES = {dtype: name for name, dtype in DTYPES.items()} | {
     np.dtype(object): "cell",
     np.dtype("U1"): "char",
 }
-_DOUBLE, _INT64 = np.dtype(float), np.dtype(np.int64)
+DOUBLE, _INT64 = np.dtype(float), np.dtype(np.int64)
 
 
 def matrix(value: Value) -> Array:
@@ -91,7 +91,7 @@ def characters(array: Array) -> Array:
 
 def numbers(value: Value) -> Array:
     """A value as an array to compute with. Logicals and text become doubles, and other classes stay."""
-    if type(value) is np.ndarray and value.dtype is _DOUBLE and value.ndim > 1:
+    if type(value) is np.ndarray and value.dtype is DOUBLE and value.ndim > 1:
         return value
     array = matrix(value)
     if array.dtype.kind in "OV":

@@ -9,10 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from port.runtime.core import class_of, matrix, shape_of
+from port.runtime.core import DOUBLE, class_of, matrix, shape_of
 from port.values import Value, is_cell, is_sparse
-
-_DOUBLE = np.dtype(float)
 
 
 class AssumptionError(Exception):
@@ -33,7 +31,7 @@ def _doubles(value: Value, wanted: str) -> Any:
     array = np.asarray(value)
     if array.dtype.kind == "c" and not array.imag.any():
         array = array.real
-    if array.ndim > 2 or array.dtype not in (_DOUBLE, np.int64, np.bool_):
+    if array.ndim > 2 or array.dtype not in (DOUBLE, np.int64, np.bool_):
         raise refuse(value, wanted)
     return array.astype(float, copy=False)
 
@@ -62,7 +60,7 @@ def as_integer(value: Value) -> Any:
 
 def as_column(value: Value) -> Any:
     """An n×1 array of real doubles."""
-    if value is None or (type(value) is np.ndarray and value.dtype is _DOUBLE and value.shape[1:] == (1,)):
+    if value is None or (type(value) is np.ndarray and value.dtype is DOUBLE and value.shape[1:] == (1,)):
         return value
     array = _doubles(value, "a real column vector")
     if array.ndim == 2 and array.shape[1] != 1:
@@ -72,7 +70,7 @@ def as_column(value: Value) -> Any:
 
 def as_row(value: Value) -> Any:
     """A 1×n array of real doubles."""
-    if value is None or (type(value) is np.ndarray and value.dtype is _DOUBLE and value.shape[:-1] == (1,)):
+    if value is None or (type(value) is np.ndarray and value.dtype is DOUBLE and value.shape[:-1] == (1,)):
         return value
     array = _doubles(value, "a real row vector")
     if array.ndim == 2 and array.shape[0] != 1:
@@ -82,7 +80,7 @@ def as_row(value: Value) -> Any:
 
 def as_matrix(value: Value) -> Any:
     """A 2-D array of real doubles."""
-    if value is None or (type(value) is np.ndarray and value.dtype is _DOUBLE and value.ndim == 2):
+    if value is None or (type(value) is np.ndarray and value.dtype is DOUBLE and value.ndim == 2):
         return value
     array = _doubles(value, "a real matrix")
     if array.ndim == 1 and array.size != 1:
@@ -92,7 +90,7 @@ def as_matrix(value: Value) -> Any:
 
 def as_numeric(value: Value) -> Any:
     """A real number, or a 2-D array of them. A 1-D array becomes a column."""
-    if value is None or (type(value) is np.ndarray and value.dtype is _DOUBLE and value.ndim == 2):
+    if value is None or (type(value) is np.ndarray and value.dtype is DOUBLE and value.ndim == 2):
         return value
     array = _doubles(value, "a real number, vector or matrix")
     return array[()] if array.ndim == 0 else array.reshape(-1, 1) if array.ndim == 1 else array

@@ -25,6 +25,8 @@ def _bad_index(value: Value) -> OctaveError:
 
 def at(subscript: Value) -> Any:
     """1-based subscripts as 0-based ones. It refuses fractions, and 0, which NumPy would wrap round to the end."""
+    if type(subscript) is int and subscript > 0:
+        return subscript - 1
     if not isinstance(subscript, np.ndarray):
         if subscript >= 1 and subscript % 1 == 0:
             return int(subscript) - 1

@@ -11,27 +11,28 @@ from scipy import special
 from scipy.linalg import blas
 
 from port.runtime import elementwise, operators, reductions, statistics
-from port.runtime.core import Array, along
+from port.runtime.core import DOUBLE, Array, along
 from port.values import Value
 
 
 def _is_real_matrix(value: Value) -> bool:
-    return type(value) is np.ndarray and value.dtype == float and value.ndim == 2 and value.size > 1
+    return type(value) is np.ndarray and value.dtype == DOUBLE and value.ndim == 2 and value.size > 1
 
 
 def _multiply(a: Value, b: Value, flip_a: bool, flip_b: bool) -> Any:
-    left, right = (operators.ctranspose(x) if flip else x for x, flip in ((a, flip_a), (b, flip_b)))
-    if not (_is_real_matrix(a) and _is_real_matrix(b) and left.shape[1] == len(right)):
-        return operators.mtimes(left, right)
+    if not (_is_real_matrix(a) and _is_real_matrix(b) and a.shape[not flip_a] == b.shape[flip_b]):
+        return operators.mtimes(operators.ctranspose(a) if flip_a else a, operators.ctranspose(b) if flip_b else b)
     if a is b and flip_a != flip_b:
         upper = blas.dsyrk(1.0, a, trans=flip_a)
-        return upper + np.triu(upper, 1).T
-    if len(left) == 1 and right.shape[1] == 1:
-        return np.full((1, 1), blas.ddot(a.ravel(), b.ravel()))
-    if right.shape[1] == 1:
-        return blas.dgemv(1.0, a, b.ravel(), trans=flip_a).reshape(-1, 1)
-    if len(left) == 1:
-        return blas.dgemv(1.0, b, a.ravel(), trans=not flip_b).reshape(1, -1)
+        # In column order, as BLAS gives its other products.
+        return np.where(np.tri(len(upper), dtype=bool), upper.T, upper).T
+    one_row, one_column = a.shape[flip_a] == 1, b.shape[not flip_b] == 1
+    if one_row and one_column:
+        return np.array(blas.ddot(a.ravel(), b.ravel()), ndmin=2)
+    if one_column:
+        return blas.dgemv(1.0, a, b.ravel(), trans=flip_a)[:, None]
+    if one_row:
+        return blas.dgemv(1.0, b, a.ravel(), trans=not flip_b)[None]
     return blas.dgemm(1.0, a, b, trans_a=flip_a, trans_b=flip_b)
 
 
@@ -51,12 +52,16 @@ def product_t(a: Value, b: Value) -> Any:
 
 
 def _running_total(array: Array, axis: int, keepdims: bool = True) -> Array:
-    return np.add.accumulate(array, axis).take([-1], axis)
+    # NumPy subtracts strictly in order, and a change of sign does not change the rounding.
+    return 0.0 - np.subtract.reduce(array, axis, keepdims=keepdims, initial=0.0)
 
 
 def _reduction(in_order: Any, general: Any) -> Any:
     def reduce(x: Value, dim: Value = None, *, keepdims: bool = False) -> Any:
-        exact = _is_real_matrix(x) and along(x, dim)[1] < 2
+        exact = _is_real_matrix(x)
+        if exact and dim is None and not keepdims and 1 in x.shape:
+            return in_order(x.ravel(), 0, False)
+        exact = exact and along(x, dim)[1] < 2
         result = reductions.reduced(in_order, x, x, dim, keepdims) if exact else general(x, dim, keepdims=keepdims)
         return np.float64(result) if type(result) is float else result
 
@@ -64,11 +69,12 @@ def _reduction(in_order: Any, general: Any) -> Any:
 
 
 def _average(array: Array, axis: int, keepdims: bool = True) -> Array:
-    return _running_total(array, axis) / array.shape[axis]
+    return _running_total(array, axis, keepdims) / array.shape[axis]
 
 
 def _deviation(array: Array, axis: int, keepdims: bool = True) -> Array:
-    return np.sqrt(_running_total((array - _average(array, axis)) ** 2, axis) / max(array.shape[axis] - 1, 1))
+    squares = (array - _average(array, axis)) ** 2
+    return np.sqrt(_running_total(squares, axis, keepdims) / max(array.shape[axis] - 1, 1))
 
 
 ordered_sum = _reduction(_running_total, reductions.sum)
