@@ -16,7 +16,7 @@ from port.octave import Session
 REFERENCE = Path(__file__).resolve().parents[1] / "octave_reference"
 LAMBDA, ALPHA = 1.0, 0.1
 # Rows, columns, steps of descent, and how many runs to take the best of.
-SIZES = [(106, 39, 1500, 9), (569, 31, 1500, 9), (5_000, 401, 100, 3), (2_000, 1_501, 100, 3), (200_000, 51, 30, 3)]
+SIZES = [(106, 39, 1500, 25), (569, 31, 1500, 25), (5_000, 401, 100, 7), (2_000, 1_501, 100, 5), (200_000, 51, 30, 5)]
 
 IN_OCTAVE = """
 addpath(reference);

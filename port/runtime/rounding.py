@@ -51,7 +51,7 @@ def product_t(a: Value, b: Value) -> Any:
     return _multiply(a, b, False, True)
 
 
-def _running_total(array: Array, axis: int, keepdims: bool = True) -> Array:
+def _running_total(array: Array, axis: int, keepdims: Any = True) -> Array:
     # NumPy subtracts strictly in order, and a change of sign does not change the rounding.
     return 0.0 - np.subtract.reduce(array, axis, keepdims=keepdims, initial=0.0)
 
