@@ -34,6 +34,7 @@ _FOLDERS = {
         "input": "input",
         "interactive": "ginput keyboard menu scanf yes_or_no",
         "exit": "exit quit",
+        "argv": "argv",
         "fclose": "fclose",
         "random": "rand randn randperm",
         "randi": "randi",

@@ -12,7 +12,7 @@ _EXPORTS = {
         count_given described display_answer ERRORS exist feval func2str GLOBALS load_variables nargchk narginchk
         str2func unsupported Variables with_varargout
     """,
-    "charts": "area bar errorbar fill hist pie quiver stairs stem text",
+    "charts": "area bar errorbar fill fplot hist pie quiver sgtitle spy stairs stem text",
     "classes": "copy to_array",
     "colours": "colour_map gray hsv im2double rgb2gray",
     "containers": """

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from port.runtime.core import floats, is_text, is_vector, outputs
+from port.runtime.calls import feval
+from port.runtime.core import floats, is_text, is_vector, outputs, scalar
 from port.runtime.errors import NotCoveredError
 from port.runtime.figures import drawing, fresh_axes, plain, pyplot, styled
 from port.runtime.plots import plot, series
@@ -98,3 +99,20 @@ def hist(values: Value, bins: Value = 10, *rest: Value, nargout: int = 1) -> Val
     if not nargout:
         return bar(centres, counts)
     return outputs(nargout, counts.reshape(1, -1).astype(float), centres.reshape(1, -1))
+
+
+def fplot(function: Value, limits: Value, *style: Value) -> int:
+    """The graph of a function between the first two limits."""
+    first, last, *_ = floats(limits).flat
+    x = np.linspace(first, last, 200)
+    return plot(x, np.array([scalar(feval(function, point)) for point in x]), *filter(is_text, style))
+
+
+@drawing
+def spy(x: Value, *_: Value) -> None:
+    fresh_axes().spy(floats(x), marker=".")
+
+
+@drawing
+def sgtitle(words: Value, *_: Value) -> None:
+    pyplot().suptitle(plain(words))

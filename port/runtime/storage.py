@@ -115,19 +115,22 @@ def dlmwrite(file: Value, table: Value, *options: Value) -> None:
 
 
 def imread(file: Value) -> Array:
-    """An image as integers, rows × columns × colours. A grey one has no third dimension, and alpha is left out."""
+    """An image as rows × columns × colours, without alpha. Like Octave's, it takes the least that holds the pixels."""
     from PIL import Image
 
     with Image.open(located(file)) as image:
         if image.mode in ("P", "1") or image.mode.startswith(("I", "F")):
             return np.array(image)
-        return np.array(image.convert("L" if image.mode.startswith("L") else "RGB"))
+        pixels = np.array(image.convert("L" if image.mode.startswith("L") else "RGB"))
+    if pixels.ndim == 3 and image.format != "PNG" and (pixels == pixels[..., :1]).all():
+        pixels = pixels[..., 0]
+    return pixels > 0 if image.format != "JPEG" and np.isin(pixels, (0, 255)).all() else pixels
 
 
-def imwrite(image: Value, file: Value) -> None:
+def imwrite(image: Value, file: Value, suffix: Value = "") -> None:
     """Write uint8 pixels, or others that run from 0 to 1."""
     from PIL import Image
 
     pixels = matrix(image)
     pixels = pixels if pixels.dtype == np.uint8 else np.rint(floats(pixels).clip(0, 1) * 255).astype(np.uint8)
-    Image.fromarray(pixels).save(text_of(file))
+    Image.fromarray(pixels).save(text_of(file), Image.registered_extensions().get(f".{text_of(suffix).lower()}"))

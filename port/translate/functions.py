@@ -7,7 +7,7 @@ from functools import reduce
 
 from port.syntax import nodes
 from port.translate.assumptions import PLURAL, guard_for
-from port.translate.code import Py, UnsupportedError
+from port.translate.code import Py
 from port.translate.flow import Flow
 from port.translate.kinds import (
     ANY,
@@ -102,8 +102,6 @@ class _Function:
         node, scope, usage = self.node, self.scope, self.scope.usage
         required = _required(node, usage, self.names, self.given.fewest)
         counts_outputs = bool(usage.mentioned & COUNT_OUTPUTS)
-        if any(parameter.default for parameter in node.parameters):
-            raise UnsupportedError("default values for parameters are not supported")
         scope.statement = node
         entry = self._enter(required, counts_outputs)
         flow = Flow(

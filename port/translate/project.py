@@ -27,7 +27,7 @@ from port.translate.names import FUNCTIONS, identifier, python_name
 from port.translate.result import Observed
 from port.translate.scope import Scope, Signature, Variable
 from port.translate.search import folder_of, search_paths
-from port.translate.simplify import Simplifier, is_toolbox
+from port.translate.simplify import Simplifier, is_toolbox, with_default_values
 from port.translate.table import BUILTINS
 from port.translate.usage import usage_of
 from port.translate.workspace import WORKSPACE
@@ -244,7 +244,8 @@ class Unit:
             finals = {name: kind_of(value) for name, value in self.observed.variables.items()}
             lines = translate_script(simplifier.run(self.file.body), self, finals, self._defined_in_script)
             return Translated(lines, Signature(""))
-        simple = replace(node, body=simplifier.run(node.body, [parameter.name for parameter in node.parameters]))
+        names = [parameter.name for parameter in node.parameters]
+        simple = replace(node, body=simplifier.run(with_default_values(node), names))
         try:
             return translate_function(simple, self, self._given(routine), self._heading(node))
         except UnsupportedError as error:

@@ -6,6 +6,7 @@ the place of the call, and `eval` and `inline` become the code in their text.
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 from pathlib import PurePosixPath
 from typing import Any, Protocol
 
@@ -255,6 +256,22 @@ class Simplifier:
         return (nodes.Assign(tuple(map(nodes.Name, names)), "=", call, line=node.line),)
 
 
+def with_default_values(function: nodes.Function) -> nodes.Block:
+    """The body, with an `if` after its help text for each parameter that is written `name = value`."""
+    filling = [
+        nodes.If((nodes.Clause(_is_missing(one.name, function), (setting,), line=function.line),), line=function.line)
+        for one in function.parameters
+        if one.default
+        for setting in [nodes.Assign((nodes.Name(one.name),), "=", one.default, line=function.line)]
+    ]
+    notes = tuple(takewhile(lambda node: isinstance(node, nodes.Comment), function.body))
+    return (*notes, *filling, *function.body[len(notes) :])
+
+
+def _is_missing(name: str, at: nodes.Node) -> nodes.Expression:
+    return nodes.Unary("!", _call("exist", nodes.String(name), nodes.String("var"), at=at))
+
+
 def _with_named_defaults(block: nodes.Block, parameters: Sequence[str]) -> Iterator[nodes.Statement]:
     """`if nargin < 3` as a test of the third parameter, for as long as nothing can have given that a value."""
     untouched = {place: name for place, name in enumerate(parameters, 1) if name not in ("~", "varargin")}
@@ -263,8 +280,7 @@ def _with_named_defaults(block: nodes.Block, parameters: Sequence[str]) -> Itera
             case nodes.If([nodes.Clause(nodes.Expression() as test) as first, *rest]):
                 name = untouched.get(_missing_from(bare(test)))
                 if name and "exist" not in parameters:
-                    given = _call("exist", nodes.String(name), nodes.String("var"), at=node)
-                    node = replace(node, clauses=(replace(first, test=nodes.Unary("!", given)), *rest))
+                    node = replace(node, clauses=(replace(first, test=_is_missing(name, node)), *rest))
         yield node
         changed = assigned_in([node])
         untouched = {} if "nargin" in changed else {k: name for k, name in untouched.items() if name not in changed}

@@ -70,7 +70,9 @@ def test_a_legend_names_a_contour_too(plt):
 def test_every_kind_of_plot_can_be_drawn(plt):
     Z = x @ x.T
     calls = [
-        *((draw, Z) for draw in (rt.surf, rt.mesh, rt.contour, rt.contourf, rt.image, rt.imshow, rt.bar)),
+        *((draw, Z) for draw in (rt.surf, rt.mesh, rt.contour, rt.contourf, rt.image, rt.imshow, rt.bar, rt.spy)),
+        (rt.fplot, np.sin, np.array([[0.0, 1.0]]), "r"),
+        (rt.sgtitle, "all"),
         *((draw, x, x) for draw in (rt.semilogx, rt.semilogy, rt.loglog, rt.stem, rt.stairs, rt.line)),
         *((draw, x, x) for draw in (rt.bar, rt.scatter, rt.area, rt.errorbar)),
         (rt.fill, x, x**2, "r"), (rt.quiver, x, x, x, x), (rt.pie, x), (rt.pcolor, Z),

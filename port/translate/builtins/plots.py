@@ -12,6 +12,10 @@ _PROPERTIES = """
 color displayname edgecolor facecolor fontsize fontweight horizontal linecolor linestyle linewidth location marker
 markeredgecolor markerfacecolor markersize name
 """
+_ALIKE = {
+    "patch": "fill", "surfc": "surf", "surface": "surf", "meshc": "mesh", "meshz": "mesh", "waterfall": "mesh",
+    "contour3": "contour", "stem3": "plot3",
+}  # fmt: skip
 
 
 def _as_list(code: str) -> str:
@@ -79,9 +83,9 @@ def _ticks(call: Call) -> Py | None:
     return apply("rt.set_", "1", f"{call.name}={_as_list(call.args[0].code)}", kind=NOTHING)
 
 
-@builtin("patch surfc meshc", fresh=True)
+@builtin(" ".join(_ALIKE), fresh=True)
 def _drawn_alike(call: Call) -> Py:
-    return _drawn(call, "fill" if call.name == "patch" else call.name[:-1])
+    return _drawn(call, _ALIKE[call.name])
 
 
 @builtin("barh", fresh=True)
@@ -99,7 +103,7 @@ def _current(call: Call) -> Py:
     return literal(1) if call.nargout else NO_CODE
 
 
-@builtin("shading box rotate3d shg", arity=0)
+@builtin("shading box rotate3d shg camlight light lighting material hidden zoom orient refresh pbaspect", arity=0)
 def _looks_only(call: Call) -> Py | None:
     return None if call.nargout else NO_CODE
 
@@ -112,5 +116,6 @@ def _hist(call: Call) -> Py:
 
 
 helpers("gray hsv", MATRIX.but(cols=3, low=0), fresh=True)
+helpers("fplot spy sgtitle", NOTHING, fresh=True)
 helpers("im2double rgb2gray", fresh=True)
 helpers("print saveas", NOTHING, helper="savefig")

@@ -69,6 +69,11 @@ def _getenv(call: Call) -> Py | None:
     return apply("os.getenv", *call.args, '""', kind=TEXT) if len(call.args) == 1 else None
 
 
+@builtin("kbhit waitforbuttonpress", arity=0)
+def _wait(call: Call) -> Py | None:
+    return None if call.nargout else with_args(call).helper(NOTHING, name="pause")
+
+
 @builtin("fflush", INTEGER, helper=True)
 def _fflush(call: Call) -> Py | None:
     return with_args(call).helper(INTEGER) if [arg.constant for arg in call.args] == [1] else None
@@ -97,5 +102,6 @@ helpers("fileread", TEXT, fresh=True)
 helpers("csvread dlmread", MATRIX.but(filled=True), fresh=True)
 helpers("dlmwrite csvwrite", NOTHING, helper="dlmwrite")
 helpers("pause imwrite", NOTHING)
+helpers("sleep", NOTHING, helper="pause")
 helpers("clock", ROW.but(cols=6, low=0), fresh=True)
 helpers("etime", NUMBER, fresh=True)
