@@ -35,7 +35,7 @@ def octave_dogleg(
     constraints: Any = (),
     callback: Callable[..., Any] | None = None,
     tol: float | None = None,
-    final_gradient: bool = False,
+    final_gradient: bool | None = None,
     **options: Any,
 ) -> OptimizeResult:
     """Octave's fminunc: `scipy.optimize.minimize(fun, x0, jac=True, method=octave_dogleg, options={"MaxIter": 400})`.
@@ -55,7 +55,7 @@ def octave_dogleg(
     watched = settings.output_fcn or callback
     search = Search(objective, x0, settings, _watcher(settings.output_fcn, callback) if watched else None)
     stop = search.run()
-    if stop in (Stop.SMALL_STEP, Stop.SMALL_GAIN) and (final_gradient or settings.grad_obj):
+    if stop in (Stop.SMALL_STEP, Stop.SMALL_GAIN) and (settings.grad_obj if final_gradient is None else final_gradient):
         search.take_gradient()  # Octave does this, and does not count it, when it is asked for the gradient
 
     info, message = stop.value

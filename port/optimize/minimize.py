@@ -33,7 +33,8 @@ def fminunc(
     options: Mapping[str, Any] | None = None,
     *,
     method: str | None = None,
-    final_gradient: bool = False,
+    gradient: Callable[[Array], Any] | None = None,
+    final_gradient: bool | None = None,
 ) -> scipy.optimize.OptimizeResult:
     """Minimise `fun` from x0 by the path that Octave takes, so that it stops where Octave stops.
 
@@ -41,8 +42,10 @@ def fminunc(
     names. The result has x, fun, info (Octave's exit flag), output (its counters), jac, hess, history and message.
     `method` names one of SciPy's solvers to run in its place, for comparison.
 
-    After flag 2 or 3, Octave takes one more gradient if its caller wants that output. So does this where GradObj is
-    on. Finite differences would call `fun` again, so they wait for `final_gradient=True`.
+    A separate `gradient` function is called at each accepted point, just where Octave calls its objective again.
+
+    After flag 2 or 3, Octave takes one more gradient if its caller wants that output. `final_gradient` says whether
+    this does. By default it does where GradObj is on, since finite differences would call `fun` again.
     """
     if not callable(fun):
         raise InputError(f"fminunc: the objective must be a function, but is {fun!r}.")
@@ -52,15 +55,19 @@ def fminunc(
     def shaped(x: Array) -> Array:
         return x.reshape(x0.shape, order="F")
 
-    flat_fun = fun if x0.ndim == 1 else lambda x: fun(shaped(x))
+    def flat(function: Callable[[Array], Any]) -> Callable[[Array], Any]:
+        return function if x0.ndim == 1 else lambda x: function(shaped(x))
+
+    jac = flat(gradient) if gradient else None
+    given = {"GradObj": "on"} | given if gradient else given
     if x0.ndim > 1 and callable(given.get("OutputFcn")):
         given["OutputFcn"] = _with_columns(given["OutputFcn"])
 
     if method is None:
         given["final_gradient"] = final_gradient
-        result = scipy.optimize.minimize(flat_fun, x0.ravel(order="F"), method=octave_dogleg, options=given)
+        result = scipy.optimize.minimize(flat(fun), x0.ravel(order="F"), jac=jac, method=octave_dogleg, options=given)
     else:
-        result = _stock(method, flat_fun, x0.ravel(order="F"), given)
+        result = _stock(method, flat(fun), jac, x0.ravel(order="F"), given)
     result.x = shaped(result.x)
     if isinstance(result.get("jac"), np.ndarray):
         result.jac = shaped(result.jac)
@@ -75,7 +82,9 @@ def _with_columns(output_fcn: OutputFcn) -> OutputFcn:
 
 
 @np.errstate(all="ignore")
-def _stock(method: str, fun: Callable[[Array], Any], x0: Array, given: dict[str, Any]) -> scipy.optimize.OptimizeResult:
+def _stock(
+    method: str, fun: Callable[[Array], Any], jac: Callable[[Array], Any] | None, x0: Array, given: dict[str, Any]
+) -> scipy.optimize.OptimizeResult:
     """Run one of SciPy's solvers as a porter would: with its own tolerances, and MaxIter as its limit."""
     solver = next((name for name in _STOCK if name.lower() == str(method).lower()), None)
     if solver is None:
@@ -84,7 +93,7 @@ def _stock(method: str, fun: Callable[[Array], Any], x0: Array, given: dict[str,
     if unused := given.keys() - {"GradObj", "MaxIter", "FunValCheck", "Display"}:
         raise InputError(f"fminunc: SciPy's {solver} has no equal of {', '.join(sorted(unused))}. Leave that out.")
     options = read_options(given, len(x0))
-    objective = Objective(fun, None, options)
+    objective = Objective(fun, jac, options)
     limit, uses_gradient = _STOCK[solver]
 
     def cost_and_gradient(x: Array) -> tuple[float, Array]:

@@ -35,9 +35,14 @@ def fminunc(function: Value, start: Value, options: Value = None, *, nargout: in
 
     # Octave passes over options that it does not know, such as those of other optimisers.
     options = {} if is_empty(options) else {name: options[name] for name in _SPELLINGS.values() if name in options}
-    wanted = 2 if text_of(optimget(options, "GradObj", "off")).lower() == "on" else 1
+    has_gradient = text_of(optimget(options, "GradObj", "off")).lower() == "on"
+    # The objective may print, count or draw random numbers, so it gets the very calls that Octave makes.
     result = fminunc(
-        lambda x: feval(function, like(x, start), nargout=wanted), matrix(start), options, final_gradient=nargout > 4
+        lambda x: feval(function, like(x, start)),
+        matrix(start),
+        options,
+        gradient=(lambda x: feval(function, like(x, start), nargout=2)[1]) if has_gradient else None,
+        final_gradient=nargout > 4,
     )
     gradient = matrix(result.jac).reshape(-1, 1, order="F")
     return outputs(nargout, like(result.x, start), result.fun, int(result.info), result.output, gradient, result.hess)

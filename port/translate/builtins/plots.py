@@ -103,7 +103,9 @@ def _current(call: Call) -> Py:
     return literal(1) if call.nargout else NO_CODE
 
 
-@builtin("shading box rotate3d shg camlight light lighting material hidden zoom orient refresh pbaspect", arity=0)
+@builtin(
+    "shading box rotate3d shg camlight light lighting material hidden zoom orient refresh pbaspect newplot", arity=0
+)
 def _looks_only(call: Call) -> Py | None:
     return None if call.nargout else NO_CODE
 

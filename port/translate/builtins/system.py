@@ -64,6 +64,11 @@ def _mkdir(call: Call) -> Py | None:
     )
 
 
+@builtin("cd")
+def _cd(call: Call) -> Py | None:
+    return None if call.nargout or len(call.args) != 1 else apply("os.chdir", *call.args, kind=NOTHING)
+
+
 @builtin("getenv")
 def _getenv(call: Call) -> Py | None:
     return apply("os.getenv", *call.args, '""', kind=TEXT) if len(call.args) == 1 else None
