@@ -175,7 +175,9 @@ def eps(x: Value = 1.0) -> Value:
     """The distance from `x` to the next larger number of its class."""
     if isinstance(x, str):
         return eps(cast(1.0, x))
-    return like(np.spacing(np.abs(floats(x))), x)
+    size = np.abs(floats(x))
+    # Halved, since nothing lies above the largest number.
+    return like(np.spacing(np.where(size > 1, size / 2, size)) * ((size > 1) + np.ones_like(size)), x)
 
 
 def cast(x: Value, name: Value) -> Value:
