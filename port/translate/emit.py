@@ -100,13 +100,14 @@ class Imports:
         """The edits, the lines of the imports, and the other folders that those need."""
         body = self.tree.body
         defined = {node.name for node in body if isinstance(node, ast.FunctionDef)}
-        everywhere = set().union(*(_bound(node) for node in body if not isinstance(node, ast.FunctionDef)))
+        bound = {node: _bound(node) for node in body}
+        everywhere = set().union(*(bound[node] for node in body if not isinstance(node, ast.FunctionDef)))
 
         def hidden(owner: str) -> set[str]:
             """The names that a variable hides in some place where they are used."""
             spelled = python_name if owner == FUNCTIONS else str
-            near = ((ref.attr, _bound(node)) for node in body for ref in _references(node, owner))
-            return {name for name, variables in near if spelled(name) in variables | everywhere}
+            near = ((ref.attr, bound[node]) for node in body for ref in _references(node, owner))
+            return {name for name, variables in near if spelled(name) in variables or spelled(name) in everywhere}
 
         edits: list[Edit] = []
         own: set[tuple[str, str]] = set()
