@@ -229,8 +229,10 @@ class NoiseJudge:
     def _arithmetic_differs(self, wrong: NDArray[np.bool_]) -> bool:
         gaps = [scores.gap() for scores in self._scores()]
         aligned = [gap[wrong] for gap in gaps if gap.shape == wrong.shape]
-        measured = any(output.verdict is Verdict.WITHIN_NOISE for output in self.call.outputs)
-        return any(gap.all() for gap in aligned) if aligned else measured
+        return any(gap.all() for gap in aligned) if aligned else self._has_noisy_output()
+
+    def _has_noisy_output(self) -> bool:
+        return any(output.verdict is Verdict.WITHIN_NOISE for output in self.call.outputs)
 
     def _printed(self, output: OutputResult) -> _Finding:
         others = [run.printed for run in self.reruns.shaken]
@@ -240,6 +242,9 @@ class NoiseJudge:
             output.mismatches = weighed.unexplained[:5]
             if weighed.unrepeatable or (chaotic and weighed.plausible):
                 return _Finding(Verdict.NOT_COMPARED, weighed.spread, f"The original is unstable. {output.reason}")
+            if weighed.tipped and self._has_noisy_output():
+                reason = "The text differs only in last digits, which the noise in the other outputs may have tipped."
+                return _Finding(Verdict.NOT_COMPARED, weighed.spread, reason)
             return _Finding(Verdict.DIFFERS, weighed.spread)
         reason = "The text differs only in numbers that also vary between Octave's own reruns."
         if weighed.slight or chaotic:

@@ -52,6 +52,7 @@ class Weighed:
     spread: float = 0.0  # the widest among the numbers that differ, relative to each
     slight: bool = True  # the reruns move those numbers by no more than rounding
     plausible: bool = True  # the unexplained lines have the same words, and nearby numbers
+    tipped: bool = True  # and each of those numbers has many digits, and is off by one in the last
     unrepeatable: bool = False  # an unexplained line varies even on the same inputs
 
 
@@ -80,7 +81,7 @@ def weigh_printed(octave: str, python: str, control: str, shaken: Sequence[str])
 
 def _explained(a: _Line, b: _Line, again: list[_Line], weighed: Weighed) -> bool:
     if a.words != b.words or a.figures == b.figures:
-        weighed.plausible = False
+        weighed.plausible = weighed.tipped = False
         return False
     alike = [line for line in again if line.words == a.words]
     if again[0].text != a.text:
@@ -94,6 +95,7 @@ def _explained(a: _Line, b: _Line, again: list[_Line], weighed: Weighed) -> bool
         digit = 10.0 ** int(Decimal(ours).as_tuple().exponent)
         if set(others) <= {ours} or gap > 10 * spread + digit / 2 + _ROUNDING:
             explained = False
+            weighed.tipped &= gap < 1.5 * digit and digit <= 1e-3 * value and "." in ours
             weighed.plausible &= gap <= 0.2 * value + (2 * digit if digit < 1 else 0)
         weighed.spread = max(weighed.spread, spread / value if value else spread)
         weighed.slight &= spread <= 1e-6 * max(value, 1) or (spread < 1.5 * digit and digit <= 1e-3 * value)

@@ -213,3 +213,14 @@ def test_a_value_of_a_residual_that_no_rerun_moves_may_still_be_off_by_rounding(
     octave = "function r = f(x)\nr = [x - (0.7 - 1e-9); 2e-9];"
     python = f"def f(x): return [x - (0.7 - 1e-9), 2e-9 + {slip}]"
     assert project.check(octave, python, keys).verdict is verdict
+
+
+@pytest.mark.parametrize(
+    ("slip", "shown", "verdict"),
+    [(1e-16, "1.2346", Verdict.NOT_COMPARED), (1e-16, "1.2347", Verdict.DIFFERS), (0, "1.2346", Verdict.DIFFERS)],
+)
+def test_a_last_printed_digit_is_in_doubt_only_beside_noise(project, slip, shown, verdict):
+    keys = "returns = ['r']\nargs = ['x']\ninputs = {x = 0.7}\nprinted = true"
+    octave = "function r = f(x)\nr = x - (0.7 - 1e-9);\ndisp('1.2345');"
+    python = f"def f(x):\n    print('{shown}')\n    return x - (0.7 - 1e-9) + {slip}"
+    assert project.check(octave, python, keys).verdict is verdict

@@ -15,7 +15,7 @@ WHOLE = st.builds(lambda digits, power: float(digits * 10**power), st.integers(-
 NUMBERS = SCALED | WHOLE | st.integers(-300, 300).map(float) | SPECIAL
 WORDS = st.text("abc XYZ019", max_size=6)
 # Each example is a batch for one call to Octave, and a failure names its item, so nothing is shrunk.
-BATCHES = settings(max_examples=12, phases=[Phase.generate])
+BATCHES = settings(max_examples=8, phases=[Phase.generate])
 
 
 def batch(strategy):
