@@ -1,8 +1,8 @@
 <?xml version="1.0" encoding="utf-8"?>
 <!-- octport report -->
-<testsuites tests="2" failures="2" errors="0" skipped="0" time="0.120" name="octport check">
-  <testsuite tests="2" failures="2" errors="0" skipped="0" time="0.120" name="reports/examples/by_hand.toml">
-    <testcase classname="reports/examples/by_hand.toml" name="gradient descent" time="0.0942">
+<testsuites tests="2" failures="2" errors="0" skipped="0" time="0.253" name="octport check">
+  <testsuite tests="2" failures="2" errors="0" skipped="0" time="0.253" name="reports/examples/by_hand.toml">
+    <testcase classname="reports/examples/by_hand.toml" name="gradient descent" time="0.1901">
       <failure message="theta differs in 3 of 3 values (error 6.3e-03). The paths (J_history) part at step 2, by 4.9e-02, where Octave agrees with itself to 3.3e-16. The smallest tolerance that would pass is rtol = 6.4e-03.">gradient descent: differs
   theta differs in 3 of 3 values (error 6.3e-03). The paths (J_history) part at step 2, by 4.9e-02, where Octave agrees with itself to 3.3e-16. The smallest tolerance that would pass is rtol = 6.4e-03.
 
@@ -27,9 +27,9 @@
   Likely cause: An array is changed in place while its old values are still needed, so the update is not simultaneous. In Octave b = a makes a copy, and in Python it does not. Rerun with every element computed from the old values in `the loop that updates theta` (by_hand.py, line 14), the port agrees with Octave.
   Fix:          Work from a.copy(), or update the whole vector in one expression.</failure>
     </testcase>
-    <testcase classname="reports/examples/by_hand.toml" name="feature scaling" time="0.0263">
-      <failure message="Z differs in 200 of 200 values (error 5.0e-03). Octave differs from itself by 5.9e-16 over 3 reruns. The smallest tolerance that would pass is rtol = 5.1e-03.">feature scaling: differs
-  Z differs in 200 of 200 values (error 5.0e-03). Octave differs from itself by 5.9e-16 over 3 reruns. The smallest tolerance that would pass is rtol = 5.1e-03.
+    <testcase classname="reports/examples/by_hand.toml" name="feature scaling" time="0.0630">
+      <failure message="Z differs in 200 of 200 values (error 5.0e-03). Octave differs from itself by 5.9e-16 over 6 reruns. The smallest tolerance that would pass is rtol = 5.1e-03.">feature scaling: differs
+  Z differs in 200 of 200 values (error 5.0e-03). Octave differs from itself by 5.9e-16 over 6 reruns. The smallest tolerance that would pass is rtol = 5.1e-03.
 
   at                    Octave               Python    error
   -------  -------------------  -------------------  -------
