@@ -30,6 +30,8 @@ EXTRA = {
     "week2/outer.m": "function y = outer(x)\n  y = scaled(x) + 1;\nend",
     "week2/scaled.m": "function y = scaled(x)\n  global scale\n  y = scale * x;\nend",
     "week2/partly.m": "function y = partly(x)\n  y = x;\n  if x > 5\n    y = ellipke(x);\n  end\nend",
+    "week2/counting.m": "tally(); addpath tools; tally(); assert(tally() == 3);",
+    "week2/tally.m": "function n = tally()\n  persistent count = 0;\n  count += 1; n = count;\nend",
     "week2/idle.m": "n = 0;\nfor p = 1:n, disp(p); end",
     "week2/sourcing.m": "source('tools/halves.m'); source tools/settings.m\ny = half(rate)",
     "week2/tools/halves.m": "1;\nfunction y = half(x), y = x / 2; end",

@@ -76,7 +76,8 @@ FORMS = {
         "out = []; for i = 1:{K}, out = [out; {Y}]; end",
         "out = 0; for i = 1:numel(c), out += c(1:i)' * c(1:i); c = c(1:end - 1); if numel(c) <= i, break; end; end",
         "if {Y}, out = {Y}; else, out = {Y}; end; out = out {e} {S};",
-        "out = 0; for v = {M}, out = out + v; end",
+        # Octave 7 and 10 disagree on a loop over columns that have no rows.
+        "x = {M}; out = 0; if rows(x), for v = x, out = out + v; end; end",
         "out = {V}; out({J}, {J}) += {Y};",
         "out = {C}; out({J}) = out({J}) {e} {Y};",
         "out = {M}; x = out'; for i = 1:{K}, out({J}, i) = {Y}; y = out; end; out(1) = 9; out = {{out, x, y}};",

@@ -115,7 +115,8 @@ function state = note_eval (state, number, line, text)
 end
 
 function finish (state)
-  for number = find (~cellfun ('isempty', state.functions))
+  % As a row, since Octave 10 goes once through a loop over a 0-by-1 array.
+  for number = find (~cellfun ('isempty', state.functions))(:)'
     f = state.functions{number};
     eval (sprintf ('global octport_args_%d octport_due_%d; args = octport_args_%d; due = octport_due_%d;', ...
                    number * ones (1, 4)));

@@ -6,6 +6,8 @@ function octport_setup ()
   warning ('off', 'all');
   crash_dumps_octave_core (false);
   max_recursion_depth (256);
+  % Otherwise `addpath` reloads a function that was written within the last second, and it loses its persistent state.
+  ignore_function_time_stamp ('all');
   % Handles taken now still reach Octave's own functions once stand-ins hide them.
   octport_state ('real', struct ('randi', @randi, 'hist', @hist, 'fminunc', @fminunc));
   addpath (fullfile (pwd (), 'harness'), fullfile (pwd (), 'always'));
