@@ -14,7 +14,8 @@ from port.octave.transport import Opaque
 from port.values import Handle, Value, is_cell, is_numeric, is_sparse, is_struct_array, map_children
 
 # For doubles and for singles: the tolerance of each value, and the floor relative to the largest value.
-_DOUBLE, _SINGLE = (1e-9, 1e-13), (1e-5, 1e-6)
+RTOL = 1e-9
+_DOUBLE, _SINGLE = (RTOL, 1e-13), (1e-5, 1e-6)
 _LARGEST_SCALE = 1e7  # for the floor, so that a column of eighth powers cannot hide a column of ones
 WORST_SHOWN = 5
 

@@ -246,7 +246,7 @@ class NoiseJudge:
                 reason = "The text differs only in last digits, which the noise in the other outputs may have tipped."
                 return _Finding(Verdict.NOT_COMPARED, weighed.spread, reason)
             return _Finding(Verdict.DIFFERS, weighed.spread)
-        reason = "The text differs only in numbers that also vary between Octave's own reruns."
+        reason = "The text differs only in numbers that are within tolerance, or vary between Octave's own reruns."
         if weighed.slight or chaotic:
             return _Finding(Verdict.WITHIN_NOISE, weighed.spread, reason)
         return _Finding(

@@ -8,7 +8,7 @@ from decimal import Decimal
 from itertools import zip_longest
 
 from port.check.case import PRINTED
-from port.check.compare import WORST_SHOWN
+from port.check.compare import RTOL, WORST_SHOWN
 from port.check.result import Mismatch, OutputResult, Verdict
 
 # With its sign and padding, since a number's width changes with its value.
@@ -42,7 +42,9 @@ class _Line:
 
 
 def _parsed(text: str) -> list[_Line]:
-    lines = enumerate(_lines(text), 1)
+    # A count that overwrites itself with \r ends in \r\n. An empty line there shows when two runs fall out of step.
+    marked = enumerate(_lines(text.replace("\r\n", "\f\n")), 1)
+    lines = [(number, part) for number, line in marked for part in line.split("\f")]
     return [_Line(number, line, _NUMBER.sub("\0", line), tuple(_NUMBER.findall(line))) for number, line in lines]
 
 
@@ -93,6 +95,8 @@ def _explained(a: _Line, b: _Line, again: list[_Line], weighed: Weighed) -> bool
         value, gap = abs(float(ours)), abs(float(theirs) - float(ours))
         spread = max((abs(float(other) - float(ours)) for other in others), default=0.0)
         digit = 10.0 ** int(Decimal(ours).as_tuple().exponent)
+        if gap <= RTOL * value and "." in ours:
+            continue
         if set(others) <= {ours} or gap > 10 * spread + digit / 2 + _ROUNDING:
             explained = False
             weighed.tipped &= gap < 1.5 * digit and digit <= 1e-3 * value and "." in ours

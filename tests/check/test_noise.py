@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from port.check.printed import weigh_printed
 from port.check.result import Verdict
 from port.matfile import write_mat
 
@@ -224,3 +225,18 @@ def test_a_last_printed_digit_is_in_doubt_only_beside_noise(project, slip, shown
     octave = "function r = f(x)\nr = x - (0.7 - 1e-9);\ndisp('1.2345');"
     python = f"def f(x):\n    print('{shown}')\n    return x - (0.7 - 1e-9) + {slip}"
     assert project.check(octave, python, keys).verdict is verdict
+
+
+@pytest.mark.parametrize(
+    ("shown", "verdict"), [("89597.909542", Verdict.WITHIN_NOISE), ("89597.919543", Verdict.DIFFERS)]
+)
+def test_a_printed_number_needs_to_agree_no_better_than_a_returned_one(project, shown, verdict):
+    assert project.check("disp('89597.909543')", f"print('{shown}')", "printed = true").verdict is verdict
+
+
+def test_counts_that_overwrite_themselves_may_fall_out_of_step():
+    def text(*lengths):
+        return "".join("".join(f"step {k}\r" for k in range(length)) + "\n" for length in lengths)
+
+    assert not weigh_printed(text(5, 4), text(3, 4), text(5, 4), [text(6, 4)]).unexplained
+    assert weigh_printed(text(5, 4), text(3, 4), text(5, 4), [text(5, 4)]).unexplained
