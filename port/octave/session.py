@@ -107,7 +107,9 @@ class Session:
         if not (home / "harness").exists():
             write_harness(home)
             try:
-                if problem := self._host.ask("addpath harness; octport_setup ();", START_TIMEOUT):
+                if problem := self._host.ask(
+                    "addpath (fullfile (pwd (), 'harness')); octport_setup ();", START_TIMEOUT
+                ):
                     raise Stopped(f"failed: {problem}")
             except Stopped as stop:
                 self._stop()

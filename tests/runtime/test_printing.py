@@ -15,7 +15,7 @@ WHOLE = st.builds(lambda digits, power: float(digits * 10**power), st.integers(-
 NUMBERS = SCALED | WHOLE | st.integers(-300, 300).map(float) | SPECIAL
 WORDS = st.text("abc XYZ019", max_size=6)
 # Each example is a batch for one call to Octave, and a failure names its item, so nothing is shrunk.
-BATCHES = settings(max_examples=8, phases=[Phase.generate])
+BATCHES = settings(max_examples=12, phases=[Phase.generate])
 
 
 def batch(strategy):
@@ -42,13 +42,13 @@ TEMPLATES = st.lists(conversions() | st.sampled_from([" ", ", ", "%%", r"\n", "x
     "".join
 )
 # Octave prints bytes, so a number that stands for a character stays within ASCII.
-PRINTABLE = NUMBERS.filter(lambda n: not n.is_integer() or 31 < n < 127)
+PRINTABLE = NUMBERS.map(lambda n: 32 + n % 95 if n.is_integer() else n)
 
 
 @st.composite
 def printf_calls(draw):
     template = draw(TEMPLATES)
-    numbers = PRINTABLE.filter(bool) if "c" in template or "s" in template else NUMBERS
+    numbers = PRINTABLE if "c" in template or "s" in template else NUMBERS
     values = st.one_of(
         numbers, WORDS, arrays(float, array_shapes(min_dims=2, max_dims=2, min_side=0, max_side=3), elements=numbers)
     )

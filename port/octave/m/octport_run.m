@@ -16,9 +16,7 @@ function octport_run ()
   unwind_protect_cleanup
     restore (streams);
     cd (home);
-    if ~strcmp (path (), old_path)
-      path (old_path);
-    end
+    restore_path (old_path);
     % Also makes the next job read its function files again.
     evalin ('base', 'clear -all');
     format ();
@@ -141,6 +139,18 @@ function streams = divert ()
   dup2 (stderr, streams(2));
   dup2 (streams(3), stdout);
   dup2 (streams(4), stderr);
+end
+
+function restore_path (old_path)
+  % Setting the whole path reads every folder on it again, which takes longer than most jobs.
+  folders = ostrsplit (path (), pathsep ());
+  added = folders(~lookup (sort (ostrsplit (old_path, pathsep ())), folders, 'b'));
+  if ~isempty (added)
+    rmpath (added{:});
+  end
+  if ~strcmp (path (), old_path)
+    path (old_path);
+  end
 end
 
 function restore (streams)

@@ -10,7 +10,7 @@ function octport_setup ()
   ignore_function_time_stamp ('all');
   % Handles taken now still reach Octave's own functions once stand-ins hide them.
   octport_state ('real', struct ('randi', @randi, 'hist', @hist, 'fminunc', @fminunc));
-  addpath (fullfile (pwd (), 'harness'), fullfile (pwd (), 'always'));
+  addpath (fullfile (pwd (), 'always'));
   Octave = version ();
   BLAS = version ('-blas');
   save ('-v6', 'about.mat', 'Octave', 'BLAS');
