@@ -3,11 +3,11 @@ function octport_run ()
   job = load ('job.mat');
   home = pwd ();
   old_path = path ();
+  folders = octport_unpack (job.path);
   streams = divert ();
   unwind_protect
     octport_state ('streams', streams);
     octport_state ('printed', fullfile (home, 'printed'));
-    folders = octport_unpack (job.path);
     if ~isempty (folders)
       addpath (folders{:});
     end
@@ -16,7 +16,7 @@ function octport_run ()
   unwind_protect_cleanup
     restore (streams);
     cd (home);
-    restore_path (old_path);
+    restore_path (old_path, folders);
     % Also makes the next job read its function files again.
     evalin ('base', 'clear -all');
     format ();
@@ -141,10 +141,8 @@ function streams = divert ()
   dup2 (streams(4), stderr);
 end
 
-function restore_path (old_path)
+function restore_path (old_path, added)
   % Setting the whole path reads every folder on it again, which takes longer than most jobs.
-  folders = ostrsplit (path (), pathsep ());
-  added = folders(~lookup (sort (ostrsplit (old_path, pathsep ())), folders, 'b'));
   if ~isempty (added)
     rmpath (added{:});
   end
