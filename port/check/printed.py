@@ -95,7 +95,8 @@ def _explained(a: _Line, b: _Line, again: list[_Line], weighed: Weighed) -> bool
         value, gap = abs(float(ours)), abs(float(theirs) - float(ours))
         spread = max((abs(float(other) - float(ours)) for other in others), default=0.0)
         digit = 10.0 ** int(Decimal(ours).as_tuple().exponent)
-        if gap <= RTOL * value and "." in ours:
+        # The same number in another format, such as 0.5 for 0.5000, is a mistake and no rounding.
+        if 0 < gap <= RTOL * value and "." in ours and len(ours) == len(theirs):
             continue
         if set(others) <= {ours} or gap > 10 * spread + digit / 2 + _ROUNDING:
             explained = False

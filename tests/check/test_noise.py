@@ -228,7 +228,13 @@ def test_a_last_printed_digit_is_in_doubt_only_beside_noise(project, slip, shown
 
 
 @pytest.mark.parametrize(
-    ("shown", "verdict"), [("89597.909542", Verdict.WITHIN_NOISE), ("89597.919543", Verdict.DIFFERS)]
+    ("shown", "verdict"),
+    [
+        ("89597.909542", Verdict.WITHIN_NOISE),
+        ("89597.919543", Verdict.DIFFERS),
+        ("89597.9095430", Verdict.DIFFERS),
+        ("89597.90954", Verdict.DIFFERS),
+    ],
 )
 def test_a_printed_number_needs_to_agree_no_better_than_a_returned_one(project, shown, verdict):
     assert project.check("disp('89597.909543')", f"print('{shown}')", "printed = true").verdict is verdict
