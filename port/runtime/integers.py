@@ -55,7 +55,8 @@ def dec2bin(x: Value, width: Value = 0) -> Value:
     values = _exact(floats(x)).ravel(order="F").tolist()
     if min(values, default=-1) < 0:
         raise NotCoveredError("dec2bin of nothing, or of a negative number,")
-    return text_block([f"{value:0{max(whole(width), max(values).bit_length(), 1)}b}" for value in values])
+    digits = max(whole(width), max(values).bit_length(), 1)
+    return text_block([f"{value:0{digits}b}" for value in values])
 
 
 def bin2dec(text: Value) -> Value:

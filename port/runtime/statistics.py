@@ -177,24 +177,27 @@ def accumarray(
     return tidy(result.reshape(shape))
 
 
-def trapz(x: Value, y: Value = None) -> Value:
-    """The integral by the trapezoidal rule, over the points `x` if both are given."""
+def _samples(x: Value, y: Value) -> tuple[Array, int, dict[str, Value]]:
+    """The values to integrate, their axis, and their spacing or their points as a keyword argument."""
     array, axis = along(floats(x if y is None else y))
     if y is None or shape_of(x) == (1, 1):
-        area = np.trapezoid(array, dx=1 if y is None else scalar(x), axis=axis)
-    else:
-        area = np.trapezoid(array, floats(x).ravel() if is_vector(floats(x)) else floats(x), axis=axis)
-    return tidy(np.expand_dims(area, axis))
+        return array, axis, {"dx": 1 if y is None else scalar(x)}
+    points = floats(x)
+    return array, axis, {"x": points.ravel() if is_vector(points) else points}
+
+
+def trapz(x: Value, y: Value = None) -> Value:
+    """The integral by the trapezoidal rule, over the points `x` if both are given."""
+    array, axis, spacing = _samples(x, y)
+    return tidy(np.expand_dims(np.trapezoid(array, axis=axis, **spacing), axis))
 
 
 def cumtrapz(x: Value, y: Value = None) -> Value:
     """The running integral by the trapezoidal rule, which starts at 0."""
     from scipy.integrate import cumulative_trapezoid
 
-    array, axis = along(floats(x if y is None else y))
-    if y is None or shape_of(x) == (1, 1):
-        return cumulative_trapezoid(array, dx=1 if y is None else scalar(x), axis=axis, initial=0)
-    return cumulative_trapezoid(array, floats(x).ravel() if is_vector(floats(x)) else floats(x), axis=axis, initial=0)
+    array, axis, spacing = _samples(x, y)
+    return cumulative_trapezoid(array, axis=axis, initial=0, **spacing)
 
 
 def _moment(order: int) -> Callable[[Value], Value]:

@@ -10,13 +10,10 @@ ROOT = Path(__file__).parents[2]
 
 def test_the_reference_code_migrates_and_matches(tmp_path, lint):
     folder = tmp_path / "reference"
-    shutil.copytree(ROOT / "octave_reference", folder, ignore=shutil.ignore_patterns("runs"))
-    for name in ("cwaNN.mat", "CWANNbenno.mat"):
-        shutil.copy(ROOT / "fixtures" / name, folder)
-    shutil.copy(Path(__file__).with_name("use_reference.m"), folder)
+    shutil.copytree(ROOT / "octave_reference", folder)
 
     result = migrate(folder, tmp_path / "out")
 
-    assert len(result.files) == len(list(folder.glob("*.m")))
+    assert len(result.files) == len(list(folder.rglob("*.m")))
     assert {file.python: file.verdict for file in result.files if not file.verdict.agrees} == {}
     assert lint(tmp_path / "out") == ""
