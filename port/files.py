@@ -1,5 +1,6 @@
 """Reading text, writing atomically, and finding the files that ship with the package."""
 
+import math
 import os
 import uuid
 from collections.abc import Iterator
@@ -8,25 +9,23 @@ from pathlib import Path
 
 from port.errors import InputError
 
-# Short Western text fits many code pages; an open guess picks exotic ones.
+# The first that fits is taken. Short Western text fits many code pages, and a guess by looks reads UTF-8's ° as Â°.
 _ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
 
 
-def decode(content: bytes, source: Path | str) -> str:
+def decode(content: bytes) -> str:
     """The text in `content`, without a BOM and with plain newlines."""
     from charset_normalizer import from_bytes
 
-    best = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1.0, preemptive_behaviour=False).best()
-    if best is None:
-        raise InputError(f"{source}: this is not a text file.")
-    text = str(best)
+    readings = from_bytes(content, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+    text = str(min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding)))
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 def read_text(path: Path) -> str:
     """A user's text file, however their editor saved it."""
     with explained(path):
-        return decode(path.read_bytes(), path)
+        return decode(path.read_bytes())
 
 
 @contextmanager

@@ -151,4 +151,4 @@ def _texts(value: Value) -> list[str] | None:
 @lru_cache(maxsize=1024)
 def _readable(label: bytes) -> str:
     """Octave's text is bytes, in whichever encoding its author's editor used."""
-    return decode(label, "A label").strip()
+    return decode(label).strip()

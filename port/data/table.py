@@ -37,7 +37,7 @@ class Table:
 
 
 def parse_table(stream: IO[bytes], path: Path) -> Table:
-    blocks = _blocks(stream, path)
+    blocks = _blocks(stream)
     first = next(blocks, "")
     lines = first.split("\n")
     layout = find_layout(lines)
@@ -70,7 +70,7 @@ def parse_bulk(block: bytes, separator: str | None, decimal: str = ".", text: tu
     )
 
 
-def _blocks(stream: IO[bytes], path: Path) -> Iterator[str]:
+def _blocks(stream: IO[bytes]) -> Iterator[str]:
     """The text in pieces of whole lines, so that a large file is never all in memory."""
     size = 0
     while block := stream.read(BLOCK_BYTES):
@@ -81,7 +81,7 @@ def _blocks(stream: IO[bytes], path: Path) -> Iterator[str]:
             raise ValueError(f"no plain line ending was found within the limit of {limits.MAX_LINE_BYTES >> 20} MiB")
         size += len(block) + len(rest)
         limits.check_bytes(size)
-        text = decode(block + rest, shown(path))
+        text = decode(block + rest)
         if "\0" in text:
             raise ValueError("this is not a table, a MAT file or an Octave file: it holds bytes that are not text")
         yield text

@@ -10,7 +10,7 @@ from port.files import read_text, shown
 from port.migrate.outfolder import LEDGER
 from port.octave.job import Failure
 from port.octave.scratch import folder_files
-from port.syntax import ParseError, nodes, parse, walk
+from port.syntax import ParseError, UncoveredError, nodes, parse, walk
 
 
 @dataclass(frozen=True)
@@ -19,17 +19,18 @@ class SourceFile:
     text: str
     tree: nodes.File | None
     problem: Failure | None = None  # why it has no tree
+    uncovered: bool = False  # the problem is the parser's, and not the file's
 
     @classmethod
     def read(cls, root: Path, path: str) -> "SourceFile":
         try:
             text = read_text(root / path)
         except InputError:
-            return cls(path, "", None, Failure("this cannot be read as text", path))
+            return cls(path, "", None, Failure("this cannot be read", path))
         try:
             return cls(path, text, parse(text, path))
         except ParseError as error:
-            return cls(path, text, None, Failure(error.reason, path, error.line))
+            return cls(path, text, None, Failure(error.reason, path, error.line), isinstance(error, UncoveredError))
 
     @property
     def name(self) -> str:

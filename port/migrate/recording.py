@@ -122,6 +122,9 @@ def _describe(
     ]
     if source.is_script and failures and wholes:
         notes.append(f"It runs only as a part of {wholes[0]}, and has no case of its own.")
+    elif source.problem and source.uncovered and not (failures or own):
+        file.status = Status.NEVER_CALLED
+        notes.append(f"Calls to it cannot be recorded: {source.problem.message}.")
     elif failures or (source.problem and not file.calls_kept):
         file.status, file.failure = Status.BROKEN, next(iter(failures), source.problem)
         notes.extend(_hints(source, course) if own else ())

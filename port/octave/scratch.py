@@ -110,7 +110,7 @@ def _stamp(path: Path) -> _Stamp:
 def _copy(source: Path, copy: Path) -> None:
     copy.unlink(missing_ok=True)
     if source.suffix == ".m" and not (content := source.read_bytes()).isascii():
-        copy.write_bytes(decode(content, source).encode())  # Octave reads sources as UTF-8
+        copy.write_bytes(decode(content).encode())  # Octave reads sources as UTF-8
     else:
         shutil.copyfile(source, copy)
     # The source's own time, so that any write to the copy shows as a change.

@@ -8,7 +8,7 @@ from port.files import read_text, shown
 from port.syntax import nodes
 from port.syntax.expressions import expression, is_target, parameter, parameters
 from port.syntax.lexer import CLOSERS, tokenize
-from port.syntax.tokens import Cursor, ParseError, Token
+from port.syntax.tokens import Cursor, ParseError, Token, UncoveredError
 from port.syntax.walk import children
 
 MAX_DEPTH = 200
@@ -27,7 +27,9 @@ def parse_file(path: Path) -> nodes.File:
 def parse(text: str, name: str = "<text>") -> nodes.File:
     """The tree of a script or a function file. `name` is for messages."""
     if len(text) > MAX_CHARACTERS:
-        raise ParseError(name, 1, 1, f"larger than the limit of {MAX_CHARACTERS >> 20} MiB. Put data in a data file")
+        raise UncoveredError(
+            name, 1, 1, f"larger than the limit of {MAX_CHARACTERS >> 20} MiB. Put data in a data file"
+        )
     cursor = tokenize(text.replace("\r\n", "\n").replace("\r", "\n"), name)
     tree = nodes.File(name, _Parser(cursor).file(), line=1, column=1)
     _check_depth(tree, name)
@@ -48,7 +50,9 @@ def _check_depth(tree: nodes.Node, file: str) -> None:
     for _ in range(MAX_DEPTH):
         if not (level := [child for node in level for child in children(node)]):
             return
-    raise ParseError(file, level[0].line, level[0].column, f"the code is nested more than {MAX_DEPTH} operations deep")
+    raise UncoveredError(
+        file, level[0].line, level[0].column, f"the code is nested more than {MAX_DEPTH} operations deep"
+    )
 
 
 class _Parser:
@@ -98,7 +102,7 @@ class _Parser:
             block = token.kind == "BLOCK_COMMENT"
             return nodes.Comment(token.text, block, end_line=token.line + (token.text.count("\n") + 2) * block)
         if token.kind == "classdef":
-            raise cursor.error(token, "classdef is not supported")
+            raise cursor.error(token, "classdef is not supported", UncoveredError)
         if cursor.accept(*CLOSERS, "do"):
             statement: nodes.Statement = getattr(self, f"_{token.kind}")(token)
             return replace(statement, end_line=cursor.previous.line, closing_comments=self.header_comments())

@@ -16,6 +16,10 @@ class ParseError(InputError):
         self.file, self.line, self.column, self.reason = file, line, column, reason
 
 
+class UncoveredError(ParseError):
+    """Source that Octave may well accept, and that this parser does not."""
+
+
 class Position(TypedDict):
     line: int
     column: int
@@ -72,8 +76,8 @@ class Cursor:
     def unexpected(self, wanted: str) -> ParseError:
         return self.error(self.next, f"expected {wanted}, but found {self.next.describe()}")
 
-    def error(self, token: Token, reason: str) -> ParseError:
-        return ParseError(self.file, token.line, token.column, reason)
+    def error(self, token: Token, reason: str, kind: type[ParseError] = ParseError) -> ParseError:
+        return kind(self.file, token.line, token.column, reason)
 
     def comments(self) -> tuple[str, ...]:
         """The inline comments so far. One at the end of a line goes to the last statement on that line."""
@@ -87,6 +91,6 @@ class Cursor:
     def nested(self) -> Iterator[None]:
         self._nesting += 1
         if self._nesting > MAX_NESTING:
-            raise self.error(self.next, f"the code is nested more than {MAX_NESTING} levels deep")
+            raise self.error(self.next, f"the code is nested more than {MAX_NESTING} levels deep", UncoveredError)
         yield
         self._nesting -= 1

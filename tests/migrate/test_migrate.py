@@ -106,6 +106,17 @@ def test_reports(migrated):
     assert all(render_report(result, "markdown").count(text) >= 1 for text in ("def ridgeCost(", "= ridgeCost(theta"))
 
 
+def test_another_code_page_and_a_class_do_not_stop_the_rest(tmp_path, write):
+    course = write(tmp_path / "course", {"go.m": "disp(half(5))", "Box.m": "classdef Box\nend"})
+    (course / "half.m").write_bytes("function y = half(x) % 计算一半厖\n  y = x / 2;\nend".encode("gbk"))
+    result = migrate(course, tmp_path / "out")
+    verdicts = {file.recorded.file: file.verdict for file in result.files}
+    assert verdicts == {"Box.m": Verdict.NOT_COMPARED, "go.m": Verdict.MATCH, "half.m": Verdict.MATCH}
+    printed = render_terminal(result)
+    assert "classdef is not supported" in printed
+    assert "original fails" not in printed
+
+
 def test_a_second_run_keeps_an_edit_and_checks_it(tmp_path, write):
     write(tmp_path / "course", {"go.m": "disp(half(5))", "half.m": "function y = half(x)\n  y = x / 2;\nend"})
     arguments = ["migrate", str(tmp_path / "course"), "--out", str(tmp_path / "out")]
