@@ -5,7 +5,8 @@ from port.octave.standins import DRAWING
 from port.syntax import nodes, walk
 
 CLOCKS = frozenset({"clock", "cputime", "date", "etime", "now", "tic", "time", "toc"})
-_RESOURCES = frozenset({"fopen", "get", "xlim", "ylim", "zlim", *DRAWING.split()})
+_MEASURES = frozenset({"axis", "get", "xlim", "ylim", "zlim"})
+_RESOURCES = frozenset({"dir", "fopen", "tempname", *DRAWING.split()})
 
 
 def volatile_variables(source: SourceFile) -> dict[str, str]:
@@ -18,10 +19,13 @@ def volatile_variables(source: SourceFile) -> dict[str, str]:
     variables = {name for _, targets in assignments for name in targets}
     resources = {name for value, targets in assignments if _head(value) in _RESOURCES - variables for name in targets}
     reads = [({node.id for node in walk(value) if isinstance(node, nodes.Name)}, set_) for value, set_ in assignments]
-    times = set(CLOCKS - variables)
-    while spread := {name for read, targets in reads if read & times for name in targets} - times:
-        times |= spread
-    return dict.fromkeys(resources, "an open file or a figure") | dict.fromkeys(times & variables, "a time")
+    reasons = dict.fromkeys(resources, "a file or a figure")
+    for origins, reason in ((_MEASURES, "from the size of a figure"), (CLOCKS, "a time")):
+        reached = set(origins - variables)
+        while spread := {name for read, targets in reads if read & reached for name in targets} - reached:
+            reached |= spread
+        reasons |= dict.fromkeys(reached & variables, reason)
+    return reasons
 
 
 def _head(node: nodes.Expression) -> str:

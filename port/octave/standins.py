@@ -31,6 +31,7 @@ _FOLDERS = {
         "limits": "axis xlim ylim zlim",
         "property": "get set",
         "hist": "hist",
+        "delete": "delete",
         "input": "input",
         "interactive": "ginput keyboard menu scanf yes_or_no",
         "exit": "exit quit",

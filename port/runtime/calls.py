@@ -31,6 +31,13 @@ def feval(function: Value, *args: Value, nargout: int = 1) -> Any:
     return outputs[:nargout]
 
 
+def nthargout(place: int, function: Value, *args: Value) -> Value:
+    """One output of a call."""
+    if not isinstance(place, int | float) or not (callable(function) or isinstance(function, str)):
+        raise NotCoveredError("nthargout with several outputs, or with their count,")
+    return feval(function, *args, nargout=int(place))[-1] if place > 1 else feval(function, *args)
+
+
 def str2func(name: str) -> Any:
     """The function of this name: a translated file on the path, or else a helper."""
     if name.isidentifier():

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from port.runtime.angles import pol2cart
 from port.runtime.calls import feval
 from port.runtime.core import floats, is_text, is_vector, outputs, scalar
 from port.runtime.errors import NotCoveredError
@@ -99,6 +100,37 @@ def hist(values: Value, bins: Value = 10, *rest: Value, nargout: int = 1) -> Val
     if not nargout:
         return bar(centres, counts)
     return outputs(nargout, counts.reshape(1, -1).astype(float), centres.reshape(1, -1))
+
+
+@drawing
+def rectangle(*pairs: Value, **named: Value) -> None:
+    """A box at "Position", or an ellipse in it if "Curvature" is 1."""
+    from matplotlib.patches import Ellipse, Rectangle
+
+    given = {name.lower(): value for name, value in zip(pairs[::2], pairs[1::2], strict=True)} | named
+    left, bottom, width, height = floats(given.get("position", [0, 0, 1, 1])).flat
+    rounded = (floats(given.get("curvature", 0)) == 1).all()
+    shape = (
+        Ellipse((left + width / 2, bottom + height / 2), width, height)
+        if rounded
+        else Rectangle((left, bottom), width, height)
+    )
+    shape.set_fill("facecolor" in given)
+    styled(pyplot().gca().add_patch(shape), pairs, named)
+    pyplot().gca().autoscale_view()
+
+
+@drawing
+def plotyy(*args: Value) -> None:
+    """Two lines, each with its own vertical axis."""
+    (left, _), (right, _) = series(args[:4], 2)
+    axes = fresh_axes()
+    axes.plot(*(array.ravel() for array in left))
+    axes.twinx().plot(*(array.ravel() for array in right), color="C1")
+
+
+def polar(angle: Value, radius: Value, *style: Value, **named: Value) -> int:
+    return plot(*pol2cart(angle, radius, nargout=2), *style, **named)
 
 
 def fplot(function: Value, limits: Value, *style: Value) -> int:

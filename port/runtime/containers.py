@@ -93,6 +93,11 @@ def setfield(value: Value, name: Value, *rest: Value) -> dict[str, Value]:
     return value | {name: rest[0] if len(rest) == 1 else setfield(value.get(name, {}), *rest)}
 
 
+def orderfields(value: Value) -> Value:
+    """The struct with its fields in alphabetical order."""
+    return struct(*(part for name in sorted(fieldnames(value).flat) for part in (name, matrix(value)[name])))
+
+
 def struct2cell(value: Value) -> Array:
     array = matrix(value)
     return tidy(np.stack([array[name] for name in _names(value)])) if _names(value) else cell(0, 1)

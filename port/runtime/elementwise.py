@@ -58,11 +58,11 @@ def _real_within(function: np.ufunc, low: float = -1, high: float = 1) -> Unary:
     return _mapped(compute)
 
 
-def _special(name: str) -> Unary:
+def special(name: str) -> Unary:
     def compute(array: Array) -> Array:
         import scipy.special
 
-        if name.startswith("gamma") and (array < 0).any():
+        if name.startswith(("gamma", "psi")) and (array < 0).any():
             raise NotCoveredError(f"{name} of a negative number")
         return getattr(scipy.special, name)(array)
 
@@ -81,9 +81,11 @@ log1p = _complex_below(np.log1p, -1)
 asin, acos, atanh = map(_real_within, (np.arcsin, np.arccos, np.arctanh))
 acosh = _real_within(np.arccosh, 1, math.inf)
 sec, csc, cot = map(_mapped, (lambda x: 1 / np.cos(x), lambda x: 1 / np.sin(x), lambda x: 1 / np.tan(x)))
-sind, cosd = map(_special, ("sindg", "cosdg"))
+sech, csch, coth = map(_mapped, (lambda x: 1 / np.cosh(x), lambda x: 1 / np.sinh(x), lambda x: 1 / np.tanh(x)))
+sinc, pow2 = map(_mapped, (lambda x: np.sinc(x).astype(np.result_type(x, float)), np.exp2))
 cbrt, deg2rad, rad2deg = map(_mapped, (np.cbrt, np.deg2rad, np.rad2deg))
-erf, erfc, erfinv, gamma, gammaln = map(_special, ("erf", "erfc", "erfinv", "gamma", "gammaln"))
+erf, erfc, erfinv, erfcinv = map(special, ("erf", "erfc", "erfinv", "erfcinv"))
+gamma, gammaln, psi = map(special, ("gamma", "gammaln", "psi"))
 _round = _by_parts(lambda x: np.trunc(x + np.copysign(_ALMOST_HALF, x, dtype=float)).astype(x.dtype, copy=False))
 
 
@@ -134,6 +136,20 @@ def mod(x: Value, y: Value) -> Value:
 def rem(x: Value, y: Value) -> Value:
     """The remainder with the sign of `x`."""
     return paired(lambda a, b: _remainder(a, b, np.trunc), *_in_one_class(x, y))
+
+
+def betaln(a: Value, b: Value) -> Value:
+    return paired(lambda p, q: gammaln(p) + gammaln(q) - gammaln(p + q), a, b)
+
+
+def beta(a: Value, b: Value) -> Value:
+    return exp(betaln(a, b))
+
+
+def nextpow2(x: Value) -> Value:
+    """The exponent of the first power of two that is no smaller than |x|."""
+    fraction, exponent = np.frexp(np.abs(floats(x)))
+    return like(np.where(np.isfinite(fraction), exponent - (fraction == 0.5), fraction).astype(fraction.dtype), x)
 
 
 def atan2(y: Value, x: Value) -> Value:

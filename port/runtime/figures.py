@@ -18,6 +18,8 @@ import numpy as np
 
 from port.runtime.classes import copy
 from port.runtime.core import Array, floats, is_text, items_of, rows_of, scalar, text_of, whole, wholes
+from port.runtime.errors import NotCoveredError
+from port.runtime.strings import cellstr
 from port.values import Value, is_cell
 
 _pending: list[Callable[[], None]] = []
@@ -92,8 +94,8 @@ def styled(artist: Any, pairs: Sequence[Value], named: dict[str, Value]) -> None
     """Apply Octave's properties. Those that matplotlib has no setter for only affect looks, and are left out."""
     for name, value in [*zip(pairs[::2], pairs[1::2], strict=False), *named.items()]:
         name = _SYNONYMS.get(name.lower(), name.lower())
-        if is_cell(value):
-            value = [plain(item) for item in items_of(value)]
+        if is_cell(value) or (is_text(value) and not isinstance(value, str)):
+            value = [plain(item) for item in items_of(cellstr(value))]
         elif not isinstance(value, str):
             value = floats(value).ravel().tolist() if floats(value).size != 1 else scalar(value)
         if name != "position" and (setter := getattr(artist, f"set_{name}", None)):
@@ -231,6 +233,24 @@ def set_(_: Value, *pairs: Value, **named: Value) -> None:
     axes = pyplot().gca()
     for artist in [axes, *axes.lines[-1:]]:
         styled(artist, pairs, named)
+
+
+def get(_: Value, name: Value) -> Value:
+    """The limits or ticks of the current axes, or a position. These are matplotlib's, and need not be Octave's."""
+    pyplot()
+    _catch_up()
+    name = text_of(name).lower()
+    if name in ("position", "screensize"):
+        return np.array([pyplot().gcf().bbox.bounds if name == "position" else (1, 1, 1920, 1080)], dtype=float)
+    if name not in ("xlim", "ylim", "zlim", "xtick", "ytick"):
+        raise NotCoveredError(f"get with the property {name!r}")
+    getter = getattr(pyplot().gca(), f"get_{_SYNONYMS.get(name, name)}", lambda: (0, 1))
+    return np.sort(np.array([getter()], dtype=float))
+
+
+def axis_limits() -> Array:
+    """`limits = axis`."""
+    return np.hstack([get(1, "xlim"), get(1, "ylim")])
 
 
 def drawnow(*_: Value) -> None:

@@ -33,3 +33,7 @@ fft2, ifft2 = map(_along_two, (np.fft.fft2, np.fft.ifft2))
 
 def fftshift(x: Value) -> Value:
     return like(np.fft.fftshift(floats(x)), x)
+
+
+def ifftshift(x: Value) -> Value:
+    return like(np.fft.ifftshift(floats(x)), x)

@@ -1,12 +1,13 @@
-"""Whole numbers: divisors, primes, bits and binary digits."""
+"""Whole numbers: divisors, primes, bits and digits."""
 
 import math
+import string
 from collections.abc import Callable
 from functools import reduce
 
 import numpy as np
 
-from port.runtime.core import Array, floats, like, matrix, rows_of, scalar, text_block, tidy, whole
+from port.runtime.core import Array, class_of, floats, like, matrix, rows_of, scalar, text_block, tidy, whole
 from port.runtime.elementwise import paired
 from port.runtime.errors import NotCoveredError, OctaveError
 from port.runtime.strings import char
@@ -50,16 +51,43 @@ def isprime(x: Value) -> Value:
     return like(found, x) if array.size else x
 
 
-def dec2bin(x: Value, width: Value = 0) -> Value:
-    """A row of binary digits for each number."""
+def bitshift(x: Value, places: Value) -> Value:
+    """Left for positive `places`, right for negative ones."""
+    if class_of(x) != "double" or (floats(x) < 0).any():
+        raise NotCoveredError("bitshift of anything but doubles from 0 up")
+    return paired(lambda a, n: _exact(np.floor(_exact(a) * 2.0**n)).astype(float), x, places)
+
+
+def dec2base(x: Value, base: Value, width: Value = 0) -> Value:
+    """A row of digits for each number."""
     values = _exact(floats(x)).ravel(order="F").tolist()
     if min(values, default=-1) < 0:
-        raise NotCoveredError("dec2bin of nothing, or of a negative number,")
-    digits = max(whole(width), max(values).bit_length(), 1)
-    return text_block([f"{value:0{digits}b}" for value in values])
+        raise NotCoveredError("the digits of nothing, or of a negative number,")
+    rows = [np.base_repr(value, whole(base)) for value in values]
+    digits = max(whole(width), *map(len, rows))
+    return text_block([row.zfill(digits) for row in rows])
+
+
+def base2dec(text: Value, base: Value) -> Value:
+    """The number in each row of digits. Any other row gives NaN."""
+    digits = (string.digits + string.ascii_uppercase)[: whole(base)]
+    rows = [row.replace(" ", "").upper() for row in rows_of(char(text))]
+    return tidy(
+        np.array([[float(int(row, len(digits))) if row and not row.strip(digits) else math.nan] for row in rows])
+    )
+
+
+def dec2bin(x: Value, width: Value = 0) -> Value:
+    return dec2base(x, 2, width)
+
+
+def dec2hex(x: Value, width: Value = 0) -> Value:
+    return dec2base(x, 16, width)
 
 
 def bin2dec(text: Value) -> Value:
-    """The number in each row of binary digits. Any other row gives NaN."""
-    rows = [row.replace(" ", "") for row in rows_of(char(text))]
-    return tidy(np.array([[float(int(row, 2)) if row and not row.strip("01") else math.nan] for row in rows]))
+    return base2dec(text, 2)
+
+
+def hex2dec(text: Value) -> Value:
+    return base2dec(text, 16)

@@ -1,4 +1,4 @@
-"""Linear algebra and polynomials. The factorisations call the LAPACK routines that give Octave's signs and order."""
+"""Linear algebra. The factorisations call the LAPACK routines that give Octave's signs and order."""
 
 from collections.abc import Callable
 
@@ -6,7 +6,6 @@ import numpy as np
 
 from port.runtime.core import (
     Array,
-    along,
     floats,
     is_empty,
     is_text,
@@ -18,7 +17,6 @@ from port.runtime.core import (
     scalar,
     tidy,
     trim,
-    whole,
 )
 from port.runtime.errors import NotCoveredError, OctaveError
 from port.runtime.messages import warning
@@ -71,7 +69,8 @@ def det(x: Value) -> Value:
     from scipy.linalg import det
 
     array = _square("det", x)
-    return tidy(matrix(det(array, check_finite=False)).astype(array.dtype))
+    # SciPy factors the transpose, which rounds otherwise.
+    return tidy(matrix(det(array.T, check_finite=False)).astype(array.dtype))
 
 
 def inv(x: Value) -> Value:
@@ -109,6 +108,37 @@ def pinv(x: Value, tolerance: Value = None) -> Value:
 def rank(x: Value, tolerance: Value = None) -> int:
     array = floats(x)
     return int(np.sum(~_negligible(array, np.linalg.svdvals(array), tolerance)))
+
+
+def orth(x: Value, tolerance: Value = None) -> Array:
+    """An orthonormal basis of the columns' span. Octave's has the opposite sign to U of the SVD."""
+    return -_factored(floats(x), thin=False)[0][:, : rank(x, tolerance)]
+
+
+def null(x: Value, tolerance: Value = None) -> Array:
+    """An orthonormal basis of the vectors that `x` sends to zero."""
+    basis = _factored(floats(x), thin=False)[2][rank(x, tolerance) :].conj().T
+    return np.where(np.abs(basis) < np.finfo(basis.dtype).eps, 0, basis)
+
+
+def rref(x: Value, *, nargout: int = 1) -> Value:
+    """The reduced row echelon form, by Gauss-Jordan elimination on the largest pivots, and the pivots' columns."""
+    rows = floats(x).copy()
+    tolerance = np.finfo(rows.dtype).eps * max(rows.shape) * np.linalg.norm(rows, np.inf)
+    pivots: list[int] = []
+    for column in range(rows.shape[1]):
+        if (top := len(pivots)) == len(rows):
+            break
+        best = top + int(np.abs(rows[top:, column]).argmax())
+        if abs(rows[best, column]) <= tolerance:
+            rows[top:, column] = 0
+            continue
+        rows[[top, best]] = rows[[best, top]]
+        rows[top, column:] /= rows[top, column]
+        others = np.arange(len(rows)) != top
+        rows[others, column:] -= np.outer(rows[others, column], rows[top, column:])
+        pivots.append(column + 1)
+    return outputs(nargout, like(rows, x), tidy(np.array([pivots], dtype=float)))
 
 
 def cond(x: Value, p: Value = 2) -> Value:
@@ -163,15 +193,7 @@ def _of_matrix(name: str) -> Callable[[Value], Value]:
     return function
 
 
-expm, sqrtm = map(_of_matrix, ("expm", "sqrtm"))
-
-
-def interp1(x: Value, y: Value, points: Value) -> Value:
-    """Linear interpolation in a vector. Outside it the result is NaN."""
-    if not is_vector(floats(y)):
-        raise NotCoveredError("interp1 of a matrix")
-    order = np.argsort(floats(x), axis=None)
-    return like(np.interp(floats(points), floats(x).flat[order], floats(y).flat[order], np.nan, np.nan), points)
+expm, logm, sqrtm = map(_of_matrix, ("expm", "logm", "sqrtm"))
 
 
 def cross(x: Value, y: Value) -> Array:
@@ -179,64 +201,6 @@ def cross(x: Value, y: Value) -> Array:
     if 3 not in a.shape or a.shape != b.shape:
         raise NotCoveredError("cross of anything but two arrays of one shape with a side of 3")
     return np.cross(a, b, axis=a.shape.index(3))
-
-
-def conv2(a: Value, b: Value, shape: Value = "full") -> Value:
-    """The 2-D convolution: its "full" extent, the "same" size as `a`, or the "valid" part that needs no padding."""
-    image, kernel = floats(a), floats(b)
-    if not is_text(shape) or not image.size or not kernel.size:
-        raise NotCoveredError("conv2 with two vectors and a matrix, or with an empty array,")
-    (part,) = options_of("conv2", [shape], "full same valid")
-    sides = np.array(kernel.shape)
-    if part == "valid" and (sides > image.shape).any():
-        return np.zeros(np.maximum(np.array(image.shape) - sides + 1, 0))
-    before, after = {"full": (sides - 1, sides - 1), "same": ((sides - 1) // 2, sides // 2), "valid": (0 * sides,) * 2}[
-        part
-    ]
-    padded = image if part == "valid" else np.pad(image, list(zip(before, after, strict=True)))
-    windows = np.lib.stride_tricks.sliding_window_view(padded, kernel.shape)
-    return like(np.einsum("ijkl,kl->ij", windows, kernel[::-1, ::-1]), a, b)
-
-
-def conv(a: Value, b: Value, shape: Value = "full") -> Value:
-    first, second = floats(a), floats(b)
-    result = matrix(conv2(first.reshape(1, -1), second.reshape(1, -1), shape))
-    model = first if first.size > second.size or shape != "full" else second
-    return like(result if len(model) == 1 else result.T, a, b)
-
-
-def filter_(b: Value, a: Value, x: Value) -> Value:
-    """Octave's `filter`, from rest and along the default axis."""
-    from scipy.signal import lfilter
-
-    array, axis = along(floats(x))
-    return like(lfilter(floats(b).ravel(), floats(a).ravel(), array, axis=axis), x)
-
-
-def polyval(coefficients: Value, x: Value) -> Value:
-    return like(np.polyval(floats(coefficients).ravel(), floats(x)), x)
-
-
-def polyfit(x: Value, y: Value, degree: Value) -> Array:
-    """The least-squares polynomial, as a row that starts with the highest power."""
-    points = floats(x).ravel(order="F")
-    if len(points) <= whole(degree):
-        raise NotCoveredError("polyfit with fewer points than coefficients")
-    return np.polyfit(points, floats(y).ravel(order="F"), whole(degree)).reshape(1, -1)
-
-
-def roots(coefficients: Value) -> Array:
-    found = np.roots(floats(coefficients).ravel())
-    return trim(matrix(found)) if floats(coefficients).any() else np.zeros((0, 0))
-
-
-def polyder(coefficients: Value) -> Value:
-    derivative = np.polyder(floats(coefficients).ravel())
-    return tidy(derivative.reshape(1, -1)) if derivative.size else 0.0
-
-
-def polyint(coefficients: Value, constant: Value = 0) -> Array:
-    return np.polyint(floats(coefficients).ravel(), k=scalar(constant)).reshape(1, -1)
 
 
 def lu(x: Value, *, nargout: int = 1) -> Value:

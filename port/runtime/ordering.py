@@ -167,6 +167,12 @@ def setdiff(a: Value, b: Value, *options: Value) -> Value:
     return _combined("setdiff", a, b, options, _is_row(a))
 
 
+def setxor(a: Value, b: Value, *options: Value) -> Value:
+    if 0 in shape_of(a) or 0 in shape_of(b):
+        raise NotCoveredError("setxor with an empty set")
+    return _combined("setxor", a, b, options, _is_row(a) and _is_row(b))
+
+
 def issorted(x: Value) -> bool:
     array = matrix(x)
     if array.size and not is_vector(array):

@@ -7,13 +7,14 @@ from datetime import datetime, timedelta
 import numpy as np
 
 from port.runtime.conversion import str2num
-from port.runtime.core import Array, floats, scalar, text_of
-from port.runtime.errors import OctaveError
+from port.runtime.core import Array, floats, is_text, scalar, shape_of, text_of
+from port.runtime.errors import NotCoveredError, OctaveError
 from port.runtime.figures import at_terminal, drawnow
 from port.runtime.formatting import unescape
 from port.values import Value
 
 _started: list[float] = []
+_FIRST_DAY = 367  # Octave's number for 1 January of the year 1
 
 
 def tic() -> None:
@@ -40,8 +41,29 @@ def toc(start: Value = None) -> None:
 
 def clock() -> Array:
     """[year month day hour minute seconds]."""
-    now = datetime.now()
-    return np.array([[*now.timetuple()[:5], now.second + now.microsecond / 1e6]])
+    moment = datetime.now()
+    return np.array([[*moment.timetuple()[:5], moment.second + moment.microsecond / 1e6]])
+
+
+def datenum(moment: datetime) -> float:
+    """Days since the year 0."""
+    return (moment - datetime.min) / timedelta(days=1) + _FIRST_DAY
+
+
+def now() -> float:
+    return datenum(datetime.now())
+
+
+def datestr(days: Value) -> str:
+    """Such as "28-Jul-2020 12:00:00", with no time at midnight."""
+    if shape_of(days) != (1, 1) or is_text(days) or not scalar(days) >= 365_250:
+        raise NotCoveredError("datestr of anything but one day number after the year 1000")
+    moment = datetime.min + timedelta(milliseconds=round((scalar(days) - _FIRST_DAY) * 86_400_000))
+    return moment.strftime("%d-%b-%Y %H:%M:%S" if scalar(days) % 1 else "%d-%b-%Y")
+
+
+def date() -> str:
+    return datestr(now() // 1)
 
 
 def etime(end: Value, start: Value) -> float:

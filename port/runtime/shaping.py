@@ -108,6 +108,16 @@ def permute(x: Value, order: Value) -> Value:
     return like(along(matrix(x), len(axes))[0].transpose(axes), x)
 
 
+def ipermute(x: Value, order: Value) -> Value:
+    return permute(x, np.argsort(wholes(order)) + 1)
+
+
+def shiftdim(x: Value, count: Value) -> Value:
+    """The first `count` dimensions moved to the end. A negative count puts new ones in front."""
+    array, n = matrix(x), whole(count)
+    return like(array[(None,) * -n] if n < 0 else array.transpose(np.roll(range(array.ndim), -n)), x)
+
+
 def squeeze(x: Value) -> Value:
     return x if len(shape_of(x)) == 2 else like(matrix(np.squeeze(x)), x)
 

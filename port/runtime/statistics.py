@@ -20,6 +20,7 @@ from port.runtime.core import (
     scalar,
     shape_of,
     tidy,
+    whole,
     wholes,
 )
 from port.runtime.errors import NotCoveredError, OctaveError
@@ -177,29 +178,6 @@ def accumarray(
     return tidy(result.reshape(shape))
 
 
-def _samples(x: Value, y: Value) -> tuple[Array, int, dict[str, Value]]:
-    """The values to integrate, their axis, and their spacing or their points as a keyword argument."""
-    array, axis = along(floats(x if y is None else y))
-    if y is None or shape_of(x) == (1, 1):
-        return array, axis, {"dx": 1 if y is None else scalar(x)}
-    points = floats(x)
-    return array, axis, {"x": points.ravel() if is_vector(points) else points}
-
-
-def trapz(x: Value, y: Value = None) -> Value:
-    """The integral by the trapezoidal rule, over the points `x` if both are given."""
-    array, axis, spacing = _samples(x, y)
-    return tidy(np.expand_dims(np.trapezoid(array, axis=axis, **spacing), axis))
-
-
-def cumtrapz(x: Value, y: Value = None) -> Value:
-    """The running integral by the trapezoidal rule, which starts at 0."""
-    from scipy.integrate import cumulative_trapezoid
-
-    array, axis, spacing = _samples(x, y)
-    return cumulative_trapezoid(array, axis=axis, initial=0, **spacing)
-
-
 def _moment(order: int) -> Callable[[Value], Value]:
     return lambda x: tidy(matrix(mean(matrix(center(x)) ** order)) / matrix(std(x, 1)) ** order)
 
@@ -221,3 +199,32 @@ def lookup(table: Value, x: Value) -> Value:
     if (np.diff(floats(table).ravel()) < 0).any():
         raise NotCoveredError("lookup in a table that does not ascend")
     return like(np.searchsorted(floats(table).ravel(), floats(x), side="right").astype(float), x)
+
+
+def rescale(x: Value, low: Value = 0, high: Value = 1) -> Value:
+    """All of `x` moved onto the interval. Constant values go to its low end."""
+    array = floats(x) - np.nanmin(floats(x))
+    return like(scalar(low) + array / (np.nanmax(array) or 1) * (scalar(high) - scalar(low)), x)
+
+
+def ranks(x: Value) -> Value:
+    """The place of each value in its sorted line. Ties share the mean of theirs."""
+    from scipy.stats import rankdata
+
+    array, axis = along(floats(x))
+    if np.isnan(array).any():
+        raise NotCoveredError("ranks with NaN")
+    return like(rankdata(array, axis=axis).astype(float), x)
+
+
+def spearman(x: Value, y: Value = None) -> Value:
+    return corr(ranks(x), None if y is None else ranks(y))
+
+
+def movmean(x: Value, width: Value) -> Value:
+    """The mean of a sliding window, which shrinks at the ends."""
+    array, axis = along(floats(x))
+    before, after = (whole(width) // 2, (whole(width) - 1) // 2) if shape_of(width) == (1, 1) else wholes(width)
+    lines = np.moveaxis(array, axis, 0)
+    means = [lines[max(place - before, 0) : place + after + 1].mean(axis=0) for place in range(len(lines))]
+    return like(np.stack(means, axis), x)

@@ -183,6 +183,22 @@ def first_index(text: Value, pattern: Value) -> int:
     return text_of(text).find(text_of(pattern)) + 1
 
 
+def last_index(text: Value, pattern: Value) -> int:
+    """Octave's `rindex`: where `pattern` last starts, or 0."""
+    return text_of(text).rfind(text_of(pattern)) + 1
+
+
+def _at_an_end(test: Callable[[str, tuple[str, ...]], bool]) -> Callable[[Value, Value], Value]:
+    def function(text: Value, patterns: Value) -> Value:
+        texts, wanted = cellstr(text), tuple(map(text_of, items_of(cellstr(patterns))))
+        return tidy(np.array([test(text_of(item), wanted) for item in texts.flat], dtype=bool).reshape(texts.shape))
+
+    return function
+
+
+starts_with, ends_with = map(_at_an_end, (str.startswith, str.endswith))
+
+
 def strmatch(prefix: Value, texts: Value, *options: Value) -> Array:
     """The positions, as a column, of the texts that start with `prefix`, or with "exact" that equal it."""
     wanted = text_of(items_of(prefix)[0]).rstrip(" \0")

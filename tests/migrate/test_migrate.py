@@ -117,6 +117,20 @@ def test_another_code_page_and_a_class_do_not_stop_the_rest(tmp_path, write):
     assert "original fails" not in printed
 
 
+def test_what_depends_on_a_figure_or_a_listing_is_named_and_the_rest_compared(tmp_path, write):
+    script = """
+        files = dir('data/*.csv'); X = csvread(['data/' files(end).name]);
+        h = plot(X); edges = xlim; heights = 2 * edges; delete(h);
+        set(gca, 'XTick', 1:2, 'XTickLabel', ['ab'; 'cd']);
+    """
+    course = write(tmp_path / "course", {"go.m": script, "data/a.csv": "1,2", "data/b.csv": "3,4"})
+    (file,) = migrate(course, tmp_path / "out").files
+    assert file.verdict is Verdict.MATCH
+    assert "X" in [output.name for output in file.cases[0].calls[0].outputs]
+    assert all(f"{name} (" in file.recorded.notes[0] for name in ("files", "h", "edges", "heights"))
+    assert python("-W", "error::UserWarning", "go.py", cwd=tmp_path / "out").stderr == ""
+
+
 def test_a_second_run_keeps_an_edit_and_checks_it(tmp_path, write):
     write(tmp_path / "course", {"go.m": "disp(half(5))", "half.m": "function y = half(x)\n  y = x / 2;\nend"})
     arguments = ["migrate", str(tmp_path / "course"), "--out", str(tmp_path / "out")]

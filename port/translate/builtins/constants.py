@@ -4,8 +4,8 @@ import math
 import sys
 
 from port.translate.builtins.common import with_args
-from port.translate.code import Py, apply, literal
-from port.translate.kinds import ANY, INTEGER, NOTHING, NUMBER, ROW, TEXT, Form, Kind, array
+from port.translate.code import Binds, Py, apply, literal
+from port.translate.kinds import ANY, BOOL, INTEGER, NOTHING, NUMBER, ROW, TEXT, Form, Kind, array
 from port.translate.sizes import shape_argument
 from port.translate.table import Call, builtin, helpers
 
@@ -30,6 +30,9 @@ _PLAIN = {
     "filesep": Py("os.sep", TEXT),
     "pathsep": Py("os.pathsep", TEXT),
     "pwd": Py("os.getcwd()", TEXT),
+    "ispc": Py('os.name == "nt"', BOOL, Binds.COMPARISON),
+    "isunix": Py('os.name == "posix"', BOOL, Binds.COMPARISON),
+    "ismac": Py('sys.platform == "darwin"', BOOL, Binds.COMPARISON),
 }
 
 

@@ -64,4 +64,4 @@ def _fminunc(call: Call) -> Py | None:
 helpers("fieldnames", CELL.but(cols=1), fresh=True)
 helpers("numfields", COUNT, fresh=True)
 helpers("setfield", STRUCT)
-helpers("getfield rmfield struct2cell cell2struct num2cell mat2cell cell2mat optimget", ANY)
+helpers("getfield rmfield struct2cell cell2struct num2cell mat2cell cell2mat optimget orderfields nthargout", ANY)

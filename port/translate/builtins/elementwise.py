@@ -150,3 +150,5 @@ helpers("nthroot gcd lcm bitand bitor bitxor primes isprime dec2bin bin2dec", fr
 helpers("complex", helper="complex_", fresh=True)
 helpers("lgamma", helper="gammaln", fresh=True)
 helpers("merge ifelse", helper="merge")
+helpers("sech csch coth sinc pow2 erfcinv psi beta betaln nextpow2 bitshift", fresh=True)
+helpers("tand asind acosd atand atan2d cart2pol pol2cart dec2base base2dec dec2hex hex2dec", fresh=True)

@@ -68,3 +68,4 @@ def _set(call: Call) -> Py | None:
 
 
 helpers("issorted", BOOL, fresh=True)
+helpers("setxor")

@@ -40,7 +40,7 @@ def _drawn(call: Call, name: str | None = None) -> Py:
 
 @builtin(
     "plot plot3 semilogx semilogy loglog line scatter scatter3 contour contourf surf mesh imagesc image imshow bar "
-    "stem stairs area errorbar fill quiver pie pcolor text "
+    "stem stairs area errorbar fill quiver pie pcolor text rectangle plotyy polar "
     "figure grid zlabel hold subplot close clf cla colorbar view daspect drawnow",
     helper=True,
     fresh=True,
@@ -67,8 +67,13 @@ def _label(call: Call) -> Py:
 
 @builtin("axis xlim ylim zlim caxis colormap", arity=0, fresh=True)
 def _setting(call: Call) -> Py | None:
-    """Asking for the limits or the colours would make the numbers depend on the picture, so that is refused."""
-    return None if call.nargout else _drawn(call) if call.args else NO_CODE
+    if not call.nargout:
+        return _drawn(call) if call.args else NO_CODE
+    if call.args or call.name in ("caxis", "colormap"):
+        return None
+    return (
+        apply("rt.axis_limits", kind=ROW) if call.name == "axis" else apply("rt.get", "1", literal(call.name), kind=ROW)
+    )
 
 
 @builtin("set", arity=3, fresh=True)
@@ -93,18 +98,20 @@ def _barh(call: Call) -> Py:
     return _drawn(with_args(call, *call.args, literal("horizontal"), literal(True)), "bar")
 
 
-@builtin("jet hot cool bone copper viridis", arity=0, fresh=True)
+@builtin("jet hot cool bone copper viridis spring summer autumn winter pink turbo", arity=0, fresh=True)
 def _colour_map(call: Call) -> Py:
     return with_args(call, literal(call.name), *call.args).helper(MATRIX.but(cols=3, low=0), name="colour_map")
 
 
-@builtin("gca gcf", arity=0, fresh=True)
+@builtin("gca gcf axes waitbar", arity=0, fresh=True)
 def _current(call: Call) -> Py:
     return literal(1) if call.nargout else NO_CODE
 
 
 @builtin(
-    "shading box rotate3d shg camlight light lighting material hidden zoom orient refresh pbaspect newplot", arity=0
+    "shading box rotate3d shg camlight light lighting material hidden zoom orient refresh pbaspect newplot "
+    "annotation clabel linkaxes",
+    arity=0,
 )
 def _looks_only(call: Call) -> Py | None:
     return None if call.nargout else NO_CODE
@@ -119,5 +126,6 @@ def _hist(call: Call) -> Py:
 
 helpers("gray hsv", MATRIX.but(cols=3, low=0), fresh=True)
 helpers("fplot spy sgtitle", NOTHING, fresh=True)
+helpers("get", ROW, fresh=True)
 helpers("im2double rgb2gray", fresh=True)
 helpers("print saveas", NOTHING, helper="savefig")

@@ -141,7 +141,7 @@ def _positions(call: Call) -> Py | None:
     return call.helper(*[kind] * max(call.nargout, 1))
 
 
-helpers("permute cat", ANY)
+helpers("permute ipermute shiftdim cat", ANY)
 helpers("sparse speye repelem blkdiag toeplitz vander", fresh=True)
 helpers("magic hilb", MATRIX.but(low=0), fresh=True)
 helpers("ndims", COUNT.but(low=2), fresh=True)

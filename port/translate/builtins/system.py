@@ -7,7 +7,7 @@ from port.translate.kinds import BOOL, CELL, COUNT, INTEGER, MATRIX, NOTHING, NU
 from port.translate.table import Call, builtin, helpers
 
 
-@builtin("clc home more beep pkg graphics_toolkit page_screen_output page_output_immediately", arity=0)
+@builtin("clc home more beep pkg graphics_toolkit page_screen_output page_output_immediately dbstop dbclear", arity=0)
 def _no_effect(call: Call) -> Py | None:
     """These only set up Octave's own window and packages."""
     return None if call.nargout else NO_CODE
@@ -69,6 +69,13 @@ def _cd(call: Call) -> Py | None:
     return None if call.nargout or len(call.args) != 1 else apply("os.chdir", *call.args, kind=NOTHING)
 
 
+@builtin("dir", helper="dir_", fresh=True)
+def _dir(call: Call) -> Py | None:
+    if not call.nargout:
+        raise UnsupportedError("dir is supported only where its result is used")
+    return None
+
+
 @builtin("getenv")
 def _getenv(call: Call) -> Py | None:
     return apply("os.getenv", *call.args, '""', kind=TEXT) if len(call.args) == 1 else None
@@ -110,3 +117,7 @@ helpers("pause imwrite", NOTHING)
 helpers("sleep", NOTHING, helper="pause")
 helpers("clock", ROW.but(cols=6, low=0), fresh=True)
 helpers("etime", NUMBER, fresh=True)
+helpers("now", NUMBER, fresh=True)
+helpers("date datestr tempname", TEXT, fresh=True)
+helpers("glob readdir", CELL, fresh=True)
+helpers("delete", NOTHING, helper="delete_files")
