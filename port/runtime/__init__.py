@@ -14,7 +14,9 @@ _EXPORTS = {
         count_given described display_answer ERRORS exist feval func2str GLOBALS load_variables nargchk narginchk
         nthargout str2func unsupported Variables with_varargout
     """,
-    "charts": "area bar errorbar fill fplot hist pie plotyy polar quiver rectangle sgtitle spy stairs stem text",
+    "charts": """
+        area bar errorbar fill fplot hist not_drawn pie plotyy polar quiver rectangle sgtitle spy stairs stem text
+    """,
     "classes": "copy to_array",
     "colours": "colour_map gray hsv im2double rgb2gray",
     "containers": """

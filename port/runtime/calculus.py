@@ -3,7 +3,19 @@
 import numpy as np
 
 from port.runtime.calls import feval
-from port.runtime.core import Array, along, floats, is_text, is_vector, like, outputs, scalar, shape_of, tidy
+from port.runtime.core import (
+    Array,
+    along,
+    floats,
+    is_text,
+    is_vector,
+    like,
+    options_of,
+    outputs,
+    scalar,
+    shape_of,
+    tidy,
+)
 from port.runtime.errors import NotCoveredError
 from port.values import Value
 
@@ -31,12 +43,27 @@ def cumtrapz(x: Value, y: Value = None) -> Value:
     return cumulative_trapezoid(array, axis=axis, initial=0, **spacing)
 
 
-def interp1(x: Value, y: Value, points: Value) -> Value:
-    """Linear interpolation in a vector. Outside it the result is NaN."""
+def interp1(x: Value, y: Value, points: Value, *options: Value) -> Value:
+    """Interpolation in a vector, by default linear. Outside it the result is NaN, a given number, or "extrap"."""
+    from scipy import interpolate
+
     if not is_vector(floats(y)):
         raise NotCoveredError("interp1 of a matrix")
+    words = options_of("interp1", list(filter(is_text, options)), "linear spline pchip extrap")
+    outside = next((scalar(option) for option in options if not is_text(option)), np.nan)
     order = np.argsort(floats(x), axis=None)
-    return like(np.interp(floats(points), floats(x).flat[order], floats(y).flat[order], np.nan, np.nan), points)
+    knots, heights, wanted = floats(x).flat[order], floats(y).flat[order], floats(points)
+    if "spline" in words or "pchip" in words:
+        found = (interpolate.CubicSpline if "spline" in words else interpolate.PchipInterpolator)(knots, heights)(
+            wanted
+        )
+    elif "extrap" in words:
+        found = interpolate.make_interp_spline(knots, heights, k=1)(wanted)
+    else:
+        found = np.interp(wanted, knots, heights)
+    return like(
+        found if "extrap" in words else np.where((wanted < knots[0]) | (wanted > knots[-1]), outside, found), points
+    )
 
 
 def quad(function: Value, first: Value, last: Value) -> float:

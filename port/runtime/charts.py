@@ -1,5 +1,7 @@
 """Plots of shapes and of counts. They take Octave's arguments, as those of `plots` do."""
 
+import warnings
+
 import numpy as np
 
 from port.runtime.angles import pol2cart
@@ -133,11 +135,20 @@ def polar(angle: Value, radius: Value, *style: Value, **named: Value) -> int:
     return plot(*pol2cart(angle, radius, nargout=2), *style, **named)
 
 
-def fplot(function: Value, limits: Value, *style: Value) -> int:
+def not_drawn(name: str) -> int:
+    """Stands for a picture that is left out."""
+    warnings.warn(f"A figure could not be drawn: {name} is not supported", stacklevel=2)
+    return 1
+
+
+def fplot(function: Value, *args: Value) -> int:
     """The graph of a function between the first two limits."""
+    if is_text(function) and not function.isidentifier():
+        return not_drawn("fplot of a formula in text")
+    limits, *style = args if args and not is_text(args[0]) else ([-5, 5], *args)
     first, last, *_ = floats(limits).flat
     x = np.linspace(first, last, 200)
-    return plot(x, np.array([scalar(feval(function, point)) for point in x]), *filter(is_text, style))
+    return plot(x, np.array([scalar(feval(function, point)) for point in x]), *filter(is_text, style[:1]))
 
 
 @drawing

@@ -75,12 +75,16 @@ def det(x: Value) -> Value:
 
 def inv(x: Value) -> Value:
     """The inverse. That of a singular matrix is all Inf, with a warning."""
+    from port.runtime.solving import Factored
+
     array = _square("inverse", x)
-    try:
-        return like(np.linalg.inv(array), x)
-    except np.linalg.LinAlgError:
+    if not array.size:
+        return array.copy()
+    factored = Factored.of(array, lower=False)
+    if factored.is_singular:
         warning("Octave:singular-matrix", "matrix singular to machine precision")
         return like(np.full_like(array, np.inf), x)
+    return like(factored.inverse(), x)
 
 
 def _factored(array: Array, *, thin: bool) -> tuple[Array, Array, Array]:

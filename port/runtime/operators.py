@@ -191,8 +191,14 @@ def _solve(a: Array, b: Array) -> Array:
     finite = np.isfinite(a).all()
     epsilon = np.finfo(a.dtype).eps
     if a.shape[0] == a.shape[1]:
-        if not finite or 1 / np.linalg.cond(a, 1).real >= epsilon / 2:
+        from port.runtime.solving import Factored
+
+        if not finite:
             return np.linalg.solve(a, b)
+        common = np.result_type(a, b)
+        factored = Factored.of(a.astype(common), lower=True)
+        if factored.rcond(float(np.linalg.norm(a, 1))) >= epsilon / 2:
+            return factored.solve(b.astype(common))
         print("warning: matrix singular to machine precision", file=sys.stderr)
     if not finite:
         return np.full((a.shape[1], b.shape[1]), np.nan, a.dtype)

@@ -11,12 +11,15 @@ from port.runtime.core import (
     like,
     matrix,
     options_of,
+    outputs,
     scalar,
     tidy,
     trim,
     whole,
 )
 from port.runtime.errors import NotCoveredError
+from port.runtime.linalg import inv
+from port.runtime.operators import mldivide
 from port.values import Value
 
 
@@ -52,16 +55,37 @@ def filter_(b: Value, a: Value, x: Value) -> Value:
     return like(lfilter(floats(b).ravel(), floats(a).ravel(), array, axis=axis), x)
 
 
-def polyval(coefficients: Value, x: Value) -> Value:
-    return like(np.polyval(floats(coefficients).ravel(), floats(x)), x)
+def polyval(coefficients: Value, x: Value, _: Value = None, scale: Value = (0, 1)) -> Value:
+    """`scale` is the mean and the standard deviation that `polyfit` gave."""
+    middle, spread = floats(scale).ravel().tolist()
+    return like(np.polyval(floats(coefficients).ravel(), (floats(x) - middle) / spread), x)
 
 
-def polyfit(x: Value, y: Value, degree: Value) -> Array:
-    """The least-squares polynomial, as a row that starts with the highest power."""
-    points = floats(x).ravel(order="F")
+def polyfit(x: Value, y: Value, degree: Value, *, nargout: int = 1) -> Value:
+    """The least-squares polynomial, highest power first; facts of the fit; and with a third output, the scale of x."""
+    from scipy.linalg import qr
+
+    points, heights = (floats(part).reshape(-1, 1, order="F") for part in (x, y))
     if len(points) <= whole(degree):
         raise NotCoveredError("polyfit with fewer points than coefficients")
-    return np.polyfit(points, floats(y).ravel(order="F"), whole(degree)).reshape(1, -1)
+    middle, spread = (points.mean(), points.std(ddof=1)) if nargout > 2 else (0, 1)
+    powers = ((points - middle) / spread) ** np.arange(whole(degree), -1, -1, dtype=points.real.dtype)
+    # The facts name R for the columns in order of their pivots.
+    Q, R, order = qr(powers, mode="economic", pivoting=True)
+    back = np.argsort(order)
+    found = matrix(mldivide(R, Q.conj().T @ heights))[back]
+    if nargout < 2:
+        return found.T
+    fitted, inverse = powers @ found, matrix(inv(R))
+    facts = {
+        "yf": fitted.reshape(floats(y).shape, order="F"),
+        "X": powers,
+        "R": R,
+        "C": (inverse @ inverse.T)[np.ix_(back, back)],
+        "df": len(points) - len(found),
+        "normr": np.linalg.norm(fitted - heights),
+    }
+    return outputs(nargout, found.T, facts, np.array([[middle, spread]]))
 
 
 def roots(coefficients: Value) -> Array:

@@ -110,11 +110,19 @@ def _current(call: Call) -> Py:
 
 @builtin(
     "shading box rotate3d shg camlight light lighting material hidden zoom orient refresh pbaspect newplot "
-    "annotation clabel linkaxes",
+    "clabel linkaxes datetick",
     arity=0,
 )
 def _looks_only(call: Call) -> Py | None:
     return None if call.nargout else NO_CODE
+
+
+@builtin(
+    "annotation comet compass ezcontour ezmesh ezplot ezsurf feather pareto plotmatrix quiver3 ribbon slice", fresh=True
+)
+def _left_out(call: Call) -> Py | None:
+    """A picture that the runtime cannot draw must not stop the computation."""
+    return None if call.nargout else apply("rt.not_drawn", literal(call.name), kind=NOTHING)
 
 
 @builtin("hist", helper=True, fresh=True)

@@ -174,6 +174,7 @@ def fault(case, module, args, answer):
     return difference(ours, theirs) or (difference(rt.cell_array(args), before) and "changed its argument")
 
 
+@pytest.mark.filterwarnings("ignore:A figure could not be drawn.* is not supported")
 @pytest.mark.parametrize("topic", TOPICS)
 def test_translations_give_what_octave_gives(topic, octave, tmp_path, monkeypatch, promises):
     cases = list(cases_of(topic))
