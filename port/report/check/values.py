@@ -7,7 +7,7 @@ import numpy as np
 from port.report.wording import number, plural, shorten
 from port.values import Handle, Value, is_cell, is_numeric, is_sparse, is_struct_array
 
-_CLASSES = {"float64": "double", "float32": "single", "complex128": "double", "complex64": "single", "bool": "logical"}
+_CLASSES = {"d": "double", "f": "single", "D": "double", "F": "single", "?": "logical"}  # by NumPy's type codes
 PREVIEW_WIDTH = 32
 
 
@@ -19,7 +19,7 @@ def octave_class(value: Value) -> str:
     if is_cell(value):
         return "cell"
     if is_numeric(value) or is_sparse(value):
-        return _CLASSES.get(value.dtype.name, value.dtype.name)
+        return _CLASSES.get(value.dtype.char) or value.dtype.name
     return "char" if isinstance(value, str | np.ndarray) else getattr(value, "class_name", type(value).__name__)
 
 
