@@ -71,7 +71,9 @@ _EXPORTS = {
     """,
     "printing": "disp disp_text display",
     "reductions": "all any cummax cummin cumprod cumsum diff dot largest max min nnz prod smallest sum sumsq",
-    "rounding": "c_exp c_log c_power ordered_mean ordered_std ordered_sum product product_t t_product",
+    "rounding": """
+        c_exp c_log c_power ordered_mean ordered_norm ordered_std ordered_sum ordered_sumsq product product_t t_product
+    """,
     "scanning": "sscanf",
     "session": "clock date datestr elapsed etime input_ now pause tic timer toc",
     "shaping": """

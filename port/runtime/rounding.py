@@ -4,13 +4,14 @@ NumPy adds in pairs, picks its BLAS call by memory layout and has its own `exp`.
 ill-conditioned optimisation follows another path from them.
 """
 
+import math
 from typing import Any
 
 import numpy as np
 from scipy import special
 from scipy.linalg import blas
 
-from port.runtime import elementwise, operators, reductions, statistics
+from port.runtime import elementwise, linalg, operators, reductions, statistics
 from port.runtime.core import DOUBLE, Array, along
 from port.values import Value
 
@@ -80,6 +81,23 @@ def _deviation(array: Array, axis: int, keepdims: bool = True) -> Array:
 ordered_sum = _reduction(_running_total, reductions.sum)
 ordered_mean = _reduction(_average, statistics.mean)
 ordered_std = _reduction(_deviation, lambda x, dim, keepdims: statistics.std(x, None, dim, keepdims=keepdims))
+ordered_sumsq = _reduction(
+    lambda array, axis, keepdims=True: _running_total(array * array, axis, keepdims), reductions.sumsq
+)
+
+
+def ordered_norm(x: Value) -> Any:
+    """The 2-norm as Hammarling's running sum of squares, scaled by the largest value so far."""
+    if not (_is_real_matrix(x) and 1 in x.shape and np.isfinite(x).all()):
+        return linalg.norm(x)
+    scale, total = 0.0, 1.0
+    for size in np.abs(x[x != 0]).tolist():
+        if size > scale:
+            ratio, scale = scale / size, size
+            total = total * (ratio * ratio) + 1
+        else:
+            total += (size / scale) * (size / scale)
+    return np.float64(scale * math.sqrt(total))
 
 
 def _is_real(value: Value) -> bool:

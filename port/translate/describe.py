@@ -1,10 +1,41 @@
-"""The text that `func2str` gives for an anonymous function."""
+"""The text of an anonymous function, as `func2str` gives it and a statement with no semicolon prints it."""
 
 from collections.abc import Iterable
 
-from port.syntax import nodes
+from port.syntax import nodes, walk
+from port.translate.usage import bare, names_in, unwind
 
 _ESCAPES = str.maketrans({"\n": r"\n", "\t": r"\t", "\r": r"\r", "\\": "\\\\", '"': r"\""})
+
+
+def shows_handles(file: nodes.File) -> bool:
+    """True if the file prints an anonymous function, or a variable to which it gives one."""
+    holders: set[str] = set()
+    shown: list[nodes.Expression] = []
+    for node in walk(file):
+        match node:
+            case nodes.Assign(targets, _, value):
+                roots = [root for root, _ in map(unwind, targets)]
+                holders.update(*(names_in(root) for root in roots if _holds(value, holders)))
+                shown += roots * node.prints
+            case nodes.ExpressionStatement(value) if node.prints:
+                shown.append(value)
+            case nodes.Index(nodes.Name("disp" | "display"), args):
+                shown += args
+    return any(_holds(value, holders) for value in shown)
+
+
+def _holds(value: nodes.Expression, holders: set[str]) -> bool:
+    match bare(value):
+        case nodes.Name(name):
+            return name in holders
+        case nodes.Field(inner) | nodes.CellIndex(inner):
+            return _holds(inner, holders)
+        case nodes.Cell(rows):
+            return any(_holds(item, holders) for row in rows for item in row)
+        case nodes.Index(nodes.Name("struct"), args):
+            return any(_holds(item, holders) for item in args)
+    return isinstance(bare(value), nodes.Lambda)
 
 
 def _listed(items: Iterable[nodes.Node], tight: bool = False) -> str:

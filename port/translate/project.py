@@ -19,6 +19,7 @@ from port.syntax import ParseError, nodes, parse_expression, walk
 from port.translate.assumptions import common, is_blank, kind_of, kind_of_all
 from port.translate.calls import handle_to
 from port.translate.code import UnsupportedError
+from port.translate.describe import shows_handles
 from port.translate.expressions import expression
 from port.translate.functions import Given, Translated, translate_function, translate_script
 from port.translate.kinds import ANY, HANDLE, MATRIX, UNSEEN, Kind, doubted, join, portable
@@ -154,9 +155,9 @@ class Unit:
     def observed(self) -> Observed:
         return self.project.observed.get(self.path, Observed())
 
-    @property
+    @cached_property
     def describes_handles(self) -> bool:
-        return folder_of(self.path) in self.project.describing
+        return folder_of(self.path) in self.project.describing or shows_handles(self.file)
 
     @cached_property
     def routines(self) -> list[Routine]:

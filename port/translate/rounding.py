@@ -29,7 +29,9 @@ def builtin(plain: Py, name: str, args: Sequence[Py]) -> Py:
         return plain
     if name in ("exp", "log") and len(args) == 1:
         return apply(f"rt.c_{name}", *args, kind=kind.but(numpy=kind.numpy and name == "exp" and kind.real))
-    if (name in ("sum", "mean") and len(args) in (1, 2)) or (name == "std" and len(args) == 1):
+    if name == "norm" and (len(args) == 1 or (len(args) == 2 and args[1].constant == 2)):
+        return apply("rt.ordered_norm", args[0], kind=kind.but(numpy=False))
+    if (name in ("sum", "sumsq", "mean") and len(args) in (1, 2)) or (name == "std" and len(args) == 1):
         if args[0].code.startswith("rt.ordered_") and kind.is_scalar:
             args = [args[0].but(code=re.sub(r", keepdims=True\)$", ")", args[0].code))]
         options = ["keepdims=True"] * (kind.form is Form.ARRAY)
