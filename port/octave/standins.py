@@ -16,9 +16,11 @@ gcf graphics_toolkit grid hidden histogram hold image imagesc imshow legend ligh
 mesh meshc meshz newplot orient pareto patch pbaspect pcolor pie plot plot3 plotmatrix plotyy polar print quiver quiver3
 rectangle refresh ribbon rotate3d saveas savefig scatter scatter3 semilogx semilogy sgtitle shading shg slice spy stairs
 stem stem3 subplot surf surface surfc text title view waitbar waterfall xlabel xticklabels xticks ylabel yticklabels
-yticks zlabel zoom
+xtickangle ytickangle yticks zlabel zoom
 """
 _WAITING = "beep clc home kbhit more pause sleep sound soundsc uiwait usleep waitfor waitforbuttonpress"
+# These would cut Octave off from the harness.
+_SETTINGS = "PS1 restoredefaultpath"
 _SHELL = """
 __ftp_open__ __restful_service__ dos exec fork ftp javaMethod javaObject perl popen popen2 python shell_cmd system
 unix urlread urlwrite web webread webwrite
@@ -27,7 +29,7 @@ unix urlread urlwrite web webread webwrite
 # For each folder: the names that each template stands in for.
 _FOLDERS = {
     "always": {
-        "nothing": DRAWING + _WAITING,
+        "nothing": f"{DRAWING} {_WAITING} {_SETTINGS}",
         "limits": "axis xlim ylim zlim",
         "property": "get set",
         "hist": "hist",

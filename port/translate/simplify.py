@@ -52,6 +52,7 @@ class Simplifier:
     parameters: Sequence[str] = ()
     top: nodes.Block = ()
     loaded: dict[int, list[str]] = field(default_factory=dict)
+    saved: dict[str, list[str]] = field(default_factory=dict)  # for each file that the code has written, its names
     depth: int = 0
 
     def run(self, block: nodes.Block, parameters: Sequence[str] = ()) -> nodes.Block:
@@ -131,6 +132,8 @@ class Simplifier:
         """The statements that stand for a call to `load`, `eval` or a script. None for any other call."""
         if name == "load" and args:
             return self._load(node, args)
+        if name == "save":
+            self._note_saved(args)
         if name in ("run", "source") and len(args) == 1 and isinstance(args[0], nodes.String):
             name = args[0].value.replace("\\", "/").removeprefix("./").removesuffix(".m")
         elif name == "eval" and len(args) in (1, 2):
@@ -233,6 +236,13 @@ class Simplifier:
                     found.add(name)
         return {name for name in found if not self.surroundings.is_function(name)}
 
+    def _note_saved(self, args: Sequence[nodes.Expression]) -> None:
+        texts = [arg.value for arg in args if isinstance(arg, nodes.String)]
+        words = [text for text in texts if not text.startswith("-")]
+        plain = len(texts) == len(args) and {"-ascii", "-append", "-struct"}.isdisjoint(texts)
+        if plain and words[1:] and all(map(str.isidentifier, words[1:])):
+            self.saved[words[0].removesuffix(".mat")] = words[1:]
+
     def _load(self, node: nodes.Statement, args: Sequence[nodes.Expression]) -> nodes.Block:
         given = [arg for arg in args if not (isinstance(arg, nodes.String) and arg.value.startswith("-"))]
         file, *wanted = given or args
@@ -241,7 +251,7 @@ class Simplifier:
             return self._refusal(node, "load is supported only with names of variables that are written out")
         unexplained = self._unexplained(node)
         if not names and isinstance(file, nodes.String):
-            held = self.surroundings.variables_in(file.value)
+            held = self.saved.get(file.value.removesuffix(".mat")) or self.surroundings.variables_in(file.value)
             table = identifier(PurePosixPath(file.value).stem)
             names = [table] if held == [] or (held is None and table in unexplained) else held or []
         # With no file to look at, it must be the source of the names that nothing else explains.

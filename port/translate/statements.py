@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from port.syntax import nodes
 from port.translate import stores
 from port.translate.code import Py, UnsupportedError, apply, literal
-from port.translate.expressions import anonymous, expression, field_name, subscripts
+from port.translate.expressions import anonymous, expression, field_name, listed, subscripts
 from port.translate.kinds import ANY, NOTHING
 from port.translate.names import FUNCTIONS, python_name
 from port.translate.scope import ELSEWHERE, Scope, copied
@@ -23,14 +23,16 @@ def evaluate(scope: Scope, node: nodes.ExpressionStatement) -> list[str]:
     """An expression on its own, which sets `ans` unless it is a variable."""
     if isinstance(node.value, nodes.Name) and node.value.id in scope.variables:
         return [shown(scope, node.value.id, scope.read(node.value.id))] if node.prints else []
-    value = expression(scope, node.value, nargout=0)
     keeps = "ans" in scope.usage.mentioned
+    value = (listed if node.prints and not keeps else expression)(scope, node.value, 0)
+    if value.spread:
+        return [f'for ans in {value.code}:\n    rt.display("ans", ans)']
     if value.kind == NOTHING or value.code.startswith("rt.unsupported(") or not (node.prints or keeps):
         return [value.code] if value.code not in ("", "pass") and not value.is_simple else []
     if value.outputs:
         value = Py(f"{value.atom}[0]", value.kind, shares=value.shares)
     if value.code.startswith("rt.only("):
-        raise UnsupportedError("printing a list of values is not supported")
+        raise UnsupportedError("a list of values is not supported as a statement where ans is used")
     lines = stores.bind(scope, "ans", value) if keeps else []
     value = scope.read("ans") if keeps else value
     if not node.prints:

@@ -16,6 +16,7 @@ from port.octave.scratch import folder_files
         "printf('debug> '); fprintf(stderr, 'octave:1> '); warning('on'); warning('x'); r = 1;",
         "fclose all; cd ..; format long; addpath(pwd); r = 1;",
         "r = hist([1 5 5], 2)(1);",
+        "PS1('> '); restoredefaultpath; h = plot(1); delete(h); r = 1;",
         "f = fopen('data.txt', 'w'); fputs(f, '1'); fclose(f); delete f.py; r = load('data.txt');",
     ],
 )

@@ -110,7 +110,7 @@ def _current(call: Call) -> Py:
 
 @builtin(
     "shading box rotate3d shg camlight light lighting material hidden zoom orient refresh pbaspect newplot "
-    "clabel linkaxes datetick",
+    "clabel linkaxes datetick xtickangle ytickangle",
     arity=0,
 )
 def _looks_only(call: Call) -> Py | None:

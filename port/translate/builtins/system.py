@@ -7,7 +7,11 @@ from port.translate.kinds import BOOL, CELL, COUNT, INTEGER, MATRIX, NOTHING, NU
 from port.translate.table import Call, builtin, helpers
 
 
-@builtin("clc home more beep pkg graphics_toolkit page_screen_output page_output_immediately dbstop dbclear", arity=0)
+@builtin(
+    "clc home more beep pkg graphics_toolkit page_screen_output page_output_immediately dbstop dbclear PS1 PS2 "
+    "debug_on_error debug_on_warning ignore_function_time_stamp restoredefaultpath save_default_options",
+    arity=0,
+)
 def _no_effect(call: Call) -> Py | None:
     """These only set up Octave's own window and packages."""
     return None if call.nargout else NO_CODE
