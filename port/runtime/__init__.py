@@ -28,8 +28,9 @@ _EXPORTS = {
     "elementwise": """
         abs acos acosh angle asin asinh atan atan2 atanh beta betaln cast cbrt ceil complex_ conj cos cosh cot coth
         csc csch deg2rad double eps erf erfc erfcinv erfinv exp expm1 factorial fix floor gamma gammaln hypot imag
-        int16 int32 int8 isfinite isinf isnan log log10 log1p log2 logical merge mod nchoosek nextpow2 nthroot pow2
-        psi rad2deg real rem round sec sech sign sin sinc single sinh sqrt tan tanh uint16 uint32 uint64 uint8 xor
+        int16 int32 int8 isfinite isinf isnan log log10 log1p log2 logical merge mod nchoosek nextpow2 nthroot perms
+        pow2 psi rad2deg real rem round sec sech sign sin sinc single sinh sqrt tan tanh uint16 uint32 uint64 uint8
+        xor
     """,
     "errors": "caught NotCoveredError OctaveError",
     "figures": """
@@ -64,7 +65,7 @@ _EXPORTS = {
         caxis colorbar colormap contour contourf image imagesc imshow line loglog mesh pcolor plot plot3 scatter
         scatter3 semilogx semilogy surf
     """,
-    "polynomials": "conv conv2 filter2 filter_ poly polyder polyfit polyint polyval roots",
+    "polynomials": "conv conv2 convn filter2 filter_ poly polyder polyfit polyint polyval roots",
     "predicates": """
         is_function_handle isa iscell iscellstr ischar iscolumn iscomplex isequal isfloat isinteger islogical
         ismatrix isnumeric isreal isrow isscalar issparse issquare isstruct isvector ndims size_equal
@@ -86,13 +87,15 @@ _EXPORTS = {
         quantile range_ ranks rescale skewness spearman std var zscore
     """,
     "storage": "csvread dlmread dlmwrite imread imwrite load save",
-    "streams": "fclose feof fflush fgetl fgets fileread fopen fprintf fputs fread frewind fscanf fseek ftell fwrite",
+    "streams": """
+        fclose feof fflush fgetl fgets fileread fopen fprintf fputs fread frewind fscanf fseek fskipl ftell fwrite
+    """,
     "strings": """
         blanks cellstr char deblank ends_with fileparts first_index fullfile isalnum isalpha isdigit islower ispunct
         isspace isupper last_index lower starts_with strcat strcmp strcmpi strfind strjoin strmatch strncmp strncmpi
         strrep strsplit strtok strtrim strvcat upper
     """,
-    "tables": "importdata textread textscan",
+    "tables": "importdata strread textread textscan",
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names.split()}
 __getattr__ = exports(__name__, _HOMES)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from itertools import combinations
+from itertools import combinations, permutations
 
 import numpy as np
 
@@ -230,3 +230,9 @@ def nchoosek(n: Value, k: Value) -> Value:
         return float(math.comb(int(pool.item()), count))
     choices = list(combinations(pool.flat, count))
     return np.array(choices, dtype=pool.dtype).reshape(len(choices), count)
+
+
+def perms(x: Value) -> Value:
+    """Each order of the elements, one in a row, from the reversed to the given."""
+    orders = list(permutations(range(matrix(x).size)))[::-1]
+    return like(matrix(x).ravel(order="F")[np.array(orders, dtype=int)], x)

@@ -242,6 +242,8 @@ def get(_: Value, name: Value) -> Value:
     name = text_of(name).lower()
     if name in ("position", "screensize"):
         return np.array([pyplot().gcf().bbox.bounds if name == "position" else (1, 1, 1920, 1080)], dtype=float)
+    if name in ("title", "xlabel", "ylabel", "zlabel", "currentaxes", "currentfigure", "parent"):
+        return np.ones((1, 1))
     if name not in ("xlim", "ylim", "zlim", "xtick", "ytick"):
         raise NotCoveredError(f"get with the property {name!r}")
     getter = getattr(pyplot().gca(), f"get_{_SYNONYMS.get(name, name)}", lambda: (0, 1))

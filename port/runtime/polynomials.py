@@ -1,9 +1,12 @@
 """Polynomials, convolutions and filters."""
 
+from string import ascii_lowercase
+
 import numpy as np
 
 from port.runtime.core import (
     Array,
+    aligned,
     along,
     floats,
     is_text,
@@ -23,9 +26,9 @@ from port.runtime.operators import mldivide
 from port.values import Value
 
 
-def conv2(a: Value, b: Value, shape: Value = "full") -> Value:
-    """The 2-D convolution: its "full" extent, the "same" size as `a`, or the "valid" part that needs no padding."""
-    image, kernel = floats(a), floats(b)
+def convn(a: Value, b: Value, shape: Value = "full") -> Value:
+    """The convolution: its "full" extent, the "same" size as `a`, or the "valid" part that needs no padding."""
+    image, kernel = aligned(floats(a), floats(b))
     if not is_text(shape) or not image.size or not kernel.size:
         raise NotCoveredError("conv2 with two vectors and a matrix, or with an empty array,")
     (part,) = options_of("conv2", [shape], "full same valid")
@@ -36,8 +39,12 @@ def conv2(a: Value, b: Value, shape: Value = "full") -> Value:
         part
     ]
     padded = image if part == "valid" else np.pad(image, list(zip(before, after, strict=True)))
+    axes = ascii_lowercase[: kernel.ndim]
     windows = np.lib.stride_tricks.sliding_window_view(padded, kernel.shape)
-    return like(np.einsum("ijkl,kl->ij", windows, kernel[::-1, ::-1]), a, b)
+    return like(np.einsum(f"...{axes},{axes}", windows, np.flip(kernel)), a, b)
+
+
+conv2 = convn
 
 
 def conv(a: Value, b: Value, shape: Value = "full") -> Value:

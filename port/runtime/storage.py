@@ -10,7 +10,7 @@ from port import data
 from port.files import atomic, read_text
 from port.matfile import write_mat
 from port.runtime.conversion import str2double
-from port.runtime.core import Array, floats, is_empty, is_text, matrix, numbers, text_of, tidy, whole, wholes
+from port.runtime.core import Array, floats, is_empty, is_text, matrix, numbers, scalar, text_of, tidy, whole, wholes
 from port.runtime.errors import NotCoveredError
 from port.runtime.formatting import sprintf, unescape
 from port.runtime.streams import located
@@ -63,7 +63,10 @@ def _write(path: Path, text: str) -> None:
 
 
 def dlmread(file: Value, separator: Value = "", *corner: Value) -> Array:
-    """A table from the 0-based row and column `corner`. As in Octave, text and gaps are zeros, a header included."""
+    """A table from the 0-based row and column `corner`. As in Octave, text and gaps are zeros, or the "emptyvalue"."""
+    gap = 0.0
+    if len(corner) > 1 and is_text(corner[-2]) and text_of(corner[-2]) == "emptyvalue":
+        corner, gap = corner[:-2], scalar(corner[-1])
     if any(map(is_text, corner)):
         raise NotCoveredError("dlmread with a spreadsheet range or an option")
     top, left, bottom, right = [*(number for part in corner for number in wholes(part)), None, None, None, None][:4]
@@ -75,19 +78,19 @@ def dlmread(file: Value, separator: Value = "", *corner: Value) -> Array:
     try:
         table = np.loadtxt(lines, delimiter=separator or None, comments=None, ndmin=2)
     except (ValueError, TypeError):
-        table = _with_gaps(lines, separator)
+        table = _with_gaps(lines, separator, gap)
     return table[: None if bottom is None else bottom + 1 - (top or 0), left : None if right is None else right + 1]
 
 
-def _with_gaps(lines: list[str], separator: str) -> Array:
+def _with_gaps(lines: list[str], separator: str, gap: float) -> Array:
     rows = [
         re.split(f"[{re.escape(separator)}]", line.removesuffix(separator)) if separator else line.split()
         for line in lines
     ]
-    table = np.zeros((len(rows), max(map(len, rows))))
+    table = np.full((len(rows), max(map(len, rows))), float(gap))
     for target, fields in zip(table, rows, strict=True):
         target[: len(fields)] = [
-            str2double(found[1]) if (found := _LEADING_NUMBER.match(field)) else 0 for field in fields
+            str2double(found[1]) if (found := _LEADING_NUMBER.match(field)) else gap for field in fields
         ]
     return table
 

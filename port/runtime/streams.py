@@ -114,6 +114,11 @@ def fgetl(number: Value, limit: Value = -1) -> Value:
     return line.removesuffix("\n").removesuffix("\r") if isinstance(line, str) else line
 
 
+def fskipl(number: Value, lines: Value = 1) -> int:
+    """Pass over lines, and count those that there were."""
+    return sum(is_text(fgets(number)) for _ in range(whole(lines)))
+
+
 def fscanf(number: Value, template: Value, size: Value = math.inf, *, nargout: int = 1) -> Value:
     """`sscanf` on a file."""
     file = _file(number)

@@ -1,11 +1,13 @@
 """`importdata`, `textscan` and `textread`, for regular tables. Any other is refused."""
 
 import re
+from itertools import groupby
 
 import numpy as np
 
 from port.files import read_text
-from port.runtime.core import Array, column_cell, is_text, outputs, text_of, tidy, whole
+from port.runtime.building import horzcat
+from port.runtime.core import Array, class_of, column_cell, is_text, outputs, scalar, text_of, tidy, whole
 from port.runtime.elementwise import cast
 from port.runtime.errors import NotCoveredError
 from port.runtime.formatting import unescape
@@ -13,6 +15,7 @@ from port.runtime.streams import fread, located
 from port.values import Value, cell
 
 _NUMBER = r"[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|Inf|NaN)"
+_OPTIONS = {"collectoutput", "delimiter", "headerlines"}
 _CONVERSION = re.compile(r"%(\*?)([dfns])")
 
 
@@ -50,13 +53,15 @@ def _columns(name: str, text: str, template: str, options: tuple[Value, ...]) ->
     settings = {text_of(key).lower(): value for key, value in zip(options[::2], options[1::2], strict=False)}
     conversions = _CONVERSION.findall(template)
     between = _CONVERSION.sub("", unescape(template))
-    if len(options) % 2 or settings.keys() - {"delimiter", "headerlines"} or between.strip(" \t,;") or not conversions:
-        raise NotCoveredError(f"{name} with anything but %d, %f, %s, 'delimiter' and 'headerlines'")
+    if len(options) % 2 or settings.keys() - _OPTIONS or between.strip(" \t,;") or not conversions:
+        raise NotCoveredError(f"{name} with anything but %d, %f, %s and the options {', '.join(sorted(_OPTIONS))}")
     separators = unescape(text_of(settings.get("delimiter", ""))) + "".join(between.split())
     rows = [_fields(line, separators) for line in text.splitlines()[whole(settings.get("headerlines", 0)) :]]
     # One blank line at the end, as in the iris file, becomes a row of gaps.
     padded = len(rows) > 1 and rows[-1] == [""]
     rows = rows[: len(rows) - padded]
+    if len(conversions) == 1 and not separators:
+        rows = [[word] for row in rows for word in row]
     if {len(row) for row in rows} != {len(conversions)}:
         raise NotCoveredError(f"{name} of lines that do not each fit the format once")
     columns = []
@@ -69,6 +74,8 @@ def _columns(name: str, text: str, template: str, options: tuple[Value, ...]) ->
             columns.append(
                 cast(tidy(_numbers(name, [*fields, *["NaN"] * padded])), "int32" if letter == "d" else "double")
             )
+    if scalar(settings.get("collectoutput", 0)):
+        return [horzcat(*alike) for _, alike in groupby(columns, class_of)]
     return columns
 
 
@@ -78,6 +85,10 @@ def textscan(source: Value, template: Value, *options: Value) -> Array:
     return cell(_columns("textscan", text_of(text), text_of(template), options))
 
 
+def strread(text: Value, template: Value, *options: Value, nargout: int = 1) -> Value:
+    """`textscan` of a text, with an output for each column."""
+    return outputs(nargout, *_columns("strread or textread", text_of(text), text_of(template), options))
+
+
 def textread(file: Value, template: Value, *options: Value, nargout: int = 1) -> Value:
-    """`textscan` of a whole file, with an output for each column."""
-    return outputs(nargout, *_columns("textread", read_text(located(file)), text_of(template), options))
+    return strread(read_text(located(file)), template, *options, nargout=nargout)

@@ -134,6 +134,8 @@ class Simplifier:
             return self._load(node, args)
         if name == "save":
             self._note_saved(args)
+        if name in ("csvwrite", "dlmwrite"):
+            self._note_saved([*args[:1], nodes.String("-ascii")])
         if name in ("run", "source") and len(args) == 1 and isinstance(args[0], nodes.String):
             name = args[0].value.replace("\\", "/").removeprefix("./").removesuffix(".m")
         elif name == "eval" and len(args) in (1, 2):
@@ -239,8 +241,11 @@ class Simplifier:
     def _note_saved(self, args: Sequence[nodes.Expression]) -> None:
         texts = [arg.value for arg in args if isinstance(arg, nodes.String)]
         words = [text for text in texts if not text.startswith("-")]
-        plain = len(texts) == len(args) and {"-ascii", "-append", "-struct"}.isdisjoint(texts)
-        if plain and words[1:] and all(map(str.isidentifier, words[1:])):
+        if len(texts) < len(args) or not words or {"-append", "-struct"} & set(texts):
+            return
+        if "-ascii" in texts:
+            self.saved[words[0]] = [identifier(PurePosixPath(words[0]).stem)]
+        elif all(map(str.isidentifier, words[1:])):
             self.saved[words[0].removesuffix(".mat")] = words[1:]
 
     def _load(self, node: nodes.Statement, args: Sequence[nodes.Expression]) -> nodes.Block:

@@ -145,7 +145,7 @@ def _logical(call: Call) -> Py | None:
     return x and (x if x.kind.is_logical else call.helper(_by_helper(x.kind, cls=Class.LOGICAL)))
 
 
-helpers("single int8 int16 int32 uint8 uint16 uint32 uint64 cast nchoosek", fresh=True)
+helpers("single int8 int16 int32 uint8 uint16 uint32 uint64 cast nchoosek perms", fresh=True)
 helpers("nthroot gcd lcm bitand bitor bitxor primes isprime dec2bin bin2dec", fresh=True)
 helpers("complex", helper="complex_", fresh=True)
 helpers("lgamma", helper="gammaln", fresh=True)

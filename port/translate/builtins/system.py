@@ -111,8 +111,8 @@ def _fscanf(call: Call) -> Py | None:
 
 
 helpers("fopen", INTEGER, TEXT, fresh=True)
-helpers("fclose feof fseek frewind ftell fwrite", INTEGER, fresh=True)
-helpers("fgets fgetl imread importdata textread", fresh=True)
+helpers("fclose feof fseek fskipl frewind ftell fwrite", INTEGER, fresh=True)
+helpers("fgets fgetl imread importdata strread textread", fresh=True)
 helpers("textscan", CELL.but(rows=1), fresh=True)
 helpers("fileread", TEXT, fresh=True)
 helpers("csvread dlmread", MATRIX.but(filled=True), fresh=True)
